@@ -110,7 +110,7 @@ class Overlaps:
             nouns is APART
             or (nouns is UNKNOWN and self._contrasted([one.noun], [other.noun]))
             or self._contrasted(ours, theirs)
-            or self._exclude(ours, theirs)
+            or self.exclude(ours, theirs)
             or (one.owner and other.owner and self.apart(one.owner, other.owner))
         ):
             return APART
@@ -132,7 +132,7 @@ class Overlaps:
         """Say whether the story sets one of our words against one of theirs."""
         return any((min(a, b), max(a, b)) in self.contrasts for a in ours for b in theirs)
 
-    def _exclude(self, ours: Iterable[str], theirs: Collection[str]) -> bool:
+    def exclude(self, ours: Iterable[str], theirs: Collection[str]) -> bool:
         """Say whether the lexicon has one of our words exclude one of theirs, and note which."""
         nouns = self.lexicon.nouns
         pairs = [(a, b) for a in ours for b in theirs if nouns.exclude(a, b) or nouns.opposed(a, b)]

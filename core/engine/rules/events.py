@@ -147,6 +147,8 @@ class EventTotals:
         """Say whether two lots are surely of different things: they differ, or are told alike."""
         if first.verb and second.verb and first.verb != second.verb:
             return True
+        if self.index.are_rival_ways(first, second):
+            return True
         shapes = [{s for s in _DISTINGUISHING if s in view.slots} for view in (first, second)]
         fits = {self.overlaps(first.slots[s], second.slots[s]) for s in shapes[0] & shapes[1]}
         if APART in fits:

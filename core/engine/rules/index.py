@@ -65,8 +65,17 @@ class ViewIndex:
 
     def _have_different_verbs(self, first: View, second: View) -> bool:
         """Say whether verbs set two events apart. A general one, such as "get", never does."""
+        if self.are_rival_ways(first, second):
+            return True
         is_different = first.verb and second.verb and first.verb != second.verb
         return bool(is_different) and not (self.is_general(first) or self.is_general(second))
+
+    def are_rival_ways(self, first: View, second: View) -> bool:
+        """Say whether the lexicon keeps two ways of getting apart: what is bought is not found."""
+        ours, theirs = (
+            (v.verb or self.lots[v.lot].frame) if v.rule else v.verb for v in (first, second)
+        )
+        return bool(first.rule or second.rule) and self.overlaps.exclude([ours], [theirs])
 
     def is_general(self, view: View) -> bool:
         """Say whether a view's verb may stand for any verb of its frame."""

@@ -354,7 +354,7 @@ class _Relevance(Support):
             for other in echoed
         )
         is_later = any(lot.at > other.at for other in self.behind if other.asked)
-        is_later |= lot.id in self.totals.held and self.used.isdisjoint(self.totals.held)
+        is_later |= self._is_no_such_event(lot, echoed)
         is_known = lot.mode is not Mode.ACTUAL or "unclear" not in self.traits(lot)
         holders = {other.slots.get("holder") for other in echoed}
         is_theirs = not holders.isdisjoint(lot.slots.values()) and not self.is_near(lot)
@@ -362,6 +362,19 @@ class _Relevance(Support):
         is_event = all("carries" in self.traits(x) for x in (lot, *echoed)) and self.is_near(lot)
         is_plain = is_known and len(stated_in(lot)) == 1 and (is_personal or is_theirs or is_event)
         return bool(echoed) and (is_alike or is_later or is_plain)
+
+    def _is_no_such_event(self, lot: Lot, echoed: list[Lot]) -> bool:
+        """Say whether only events are echoed, and a lot is a count, or a contrary change."""
+        ways = [self.traits(other) & {"gains", "loses"} for other in (lot, *echoed)]
+        is_anothers = all(
+            self.overlaps.apart(lot.slots.get("who"), t.slots.get("who")) for t in echoed
+        )
+        is_opposite = all(ways) and (
+            ways[0] not in ways[1:] or is_anothers and "trade" in self.traits(lot)
+        )
+        return self.used.isdisjoint(self.totals.held) and (
+            lot.id in self.totals.held or is_opposite
+        )
 
     def _is_only_planned(self, lot: Lot) -> bool:
         """Say whether a lot that has not happened can have no bearing on the answer."""

@@ -226,7 +226,7 @@ class StockTotals:
         losses = [view for view in members if view.head == LOSS]
         is_own = any(v.slots.get("who") == first.slots.get("holder") for v in (first, *losses))
         is_kept_up = any(first.slots.get("who") in (None, v.slots.get("who")) for v in members[1:])
-        is_filled = first.frame == "put" and (is_kept_up or bool(losses))
+        is_filled = first.frame == "put" and (is_kept_up or bool(losses) and lot.word != "add")
         is_measured = len(lot.measures) > 1 or any(m.value is not None for m in lot.measures)
         is_known = is_measured or lot.whole or lot.of is not None
         return (is_own or is_filled or first.verb == "join") and (is_known or bool(losses))

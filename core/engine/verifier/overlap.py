@@ -3,7 +3,7 @@
 Each test says whether there is a reason to hold that it is so. If neither has one, that is doubt.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 
 from core.engine.model.forms import ENDS, Overlap, Sort, Thing
@@ -21,8 +21,13 @@ class ThingComparer:
     """Compares things by a proof's entries. `charge` spends the budget for comparisons."""
 
     def __init__(
-        self, entries: Entries, contrasts: Iterable[tuple[str, str]], charge: Callable[[int], None]
+        self,
+        entries: Entries,
+        contrasts: Iterable[tuple[str, str]],
+        frames: Mapping[int, str],
+        charge: Callable[[int], None],
     ) -> None:
+        self.frames = frames  # of each lot
         self.charge, self.general = charge, set(entries.general)
         self.contrasts, self.separate = _both_ways(contrasts), _both_ways(entries.separate)
         self.exclusive = _both_ways(entries.exclusive) | self.contrasts
@@ -49,6 +54,9 @@ class ThingComparer:
         is_other = view.verb and description.verb and view.verb != description.verb
         if is_other and verbs.isdisjoint(self.general):  # what was got may have been found
             return True
+        ways = [v.verb or self.frames[v.lot] if v.rule else v.verb for v in (view, description)]
+        if (view.rule or description.rule) and (ways[0], ways[1]) in self.exclusive:
+            return True  # what was bought was not found
         slots = sorted((view.slots.keys() | description.slots.keys()).difference(ENDS))
         return any(self.apart(view.slots.get(s), description.slots.get(s)) for s in slots)
 

@@ -23,7 +23,8 @@ class StoryIndex:
         self.lots = {lot.id: lot for lot in grounds.forms.lots}
         self.told = {view.lot: view for view in self.views if not view.rule}
         self.rules = _read_rules(grounds.rules)
-        self.things = ThingComparer(grounds.entries, grounds.forms.contrasts, self.charge)
+        frames = {lot.id: lot.frame for lot in self.lots.values()}
+        self.things = ThingComparer(grounds.entries, grounds.forms.contrasts, frames, self.charge)
         self._check_facts()
         self._check_ids()
 

@@ -66,7 +66,7 @@ def place(noun, **fields):
     ],
 )
 def test_each_relation_needs_a_reason(one, other, relation):
-    things = ThingComparer(ENTRIES, [("bruised", "ripe")], lambda comparisons: None)
+    things = ThingComparer(ENTRIES, [("bruised", "ripe")], {}, lambda comparisons: None)
     assert things.within(one, other) is (relation == "within")
     assert not things.within(other, one)
     assert things.apart(one, other) is things.apart(other, one) is (relation == "apart")

@@ -48,6 +48,7 @@ class Retellings(Component):
         events = [found for found in self.story.told if not found.is_count]
         since = [t for t in events if t.id > told[-1].id and t.is_change and t.has_amount]
         is_midway = lot.marked(Mark.TRAILING) and told not in (events, events[-1:])
+        is_midway = is_midway and not (lot.marked(Mark.BEFORE) and told == events[:1])
         if is_midway or since and lot.marked(Mark.AFTER):
             raise unsupported("a question about a moment in the middle of the story", lot.span)
 
@@ -60,10 +61,8 @@ class Retellings(Component):
             lot.marks |= {Mark.EARLIER}
 
     def _may_be_same(self, told: Draft, lot: Draft) -> bool:
-        is_alike = (told.word == lot.word or predicate(told) == predicate(lot)) and lot.who in (
-            None,
-            told.who,
-        )
+        is_named = lot.word in (told.word, told.word.partition(" ")[0])  # "cut", for "cut off"
+        is_alike = (is_named or predicate(told) == predicate(lot)) and lot.who in (None, told.who)
         is_new = told.sentence == self.story.sentence or lot.marked(Mark.MORE, Mark.ANOTHER)
         if lot.does("buy") and told.does("pay") and lot.who in (None, told.who):
             return not is_new and self.within(told.slots.get("for"), lot.what)

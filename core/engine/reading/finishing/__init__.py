@@ -8,6 +8,7 @@ from core.engine.reading.finishing import (
     partitions,
     plans,
     question_time,
+    remainders,
     repeats,
     scope,
     settings,
@@ -26,6 +27,7 @@ def finish(story: Story) -> None:
     contrasts.separate_holders(story)
     settings.as_simultaneous(story)
     settings.name_days(story)
+    remainders.add_remainders(story)
     repeats.as_running_totals(story)
     repeats.check_repeats(story)
 

@@ -132,8 +132,15 @@ def _conditions(story: Story, lots: list[Draft]) -> Doubts:
             continue
         if lot.marked(Mark.IF) and not lot.marked(Mark.IMPLIED) and lot.sentence in sentences:
             yield lot, "the text does not say whether this happens"
-        if lot.mode is Mode.DENIED and lot.marked(Mark.DEFINITE) and changes[0].id < lot.id:
+        is_denial = lot.mode is Mode.DENIED and lot.marked(Mark.DEFINITE) and changes[0].id < lot.id
+        if is_denial and not _was_only_wanted(story, lot):
             yield lot, "this may call off what was told before"
+
+
+def _was_only_wanted(story: Story, denial: Draft) -> bool:
+    """Say whether "did not buy it" follows no more than a wish or a look, in its own sentence."""
+    earlier = [t for t in story.told if t.sentence == denial.sentence and t.id < denial.id]
+    return bool(earlier) and all(t.mode is not Mode.ACTUAL or t.does("idle") for t in earlier)
 
 
 def _upset_containers(story: Story, lots: list[Draft]) -> Doubts:

@@ -75,7 +75,8 @@ def _as_one_loss(story: Story) -> None:
     asked = {lot.word for lot in story.asked} | {lot.noun for lot in story.asked}
     for cause, loss in pairwise(story.told[1:]):
         numbers = [{m.span for m in lot.measures.values()} - {None} for lot in (cause, loss)]
-        is_bare = cause.does("act") and cause.slots.keys() == {"who"} and cause.who == loss.who
+        is_upset = story.verb_is(cause, "using_up") and not story.verb_is(cause, "a_way_to_make")
+        is_bare = is_upset and cause.slots == {"who": loss.who}
         is_shared = numbers[0] == numbers[1] or is_bare and not numbers[0]
         is_loss = loss.is_change and loss.does("use", "departs") and loss.marked(Mark.JOINED)
         is_idle = asked.isdisjoint((cause.word, "money")) and not cause.does(
@@ -110,8 +111,9 @@ def _as_supplies(story: Story) -> None:
             story.reframe(lot, "stay", "be").slots |= _moved(lot, "to", "where")
         elif not (lot.marked(*_KNOWN) or lot.is_more) and losses and _supplies(story, lot, losses):
             story.assume("first_mention", lot.span)
-            for alike in [t for t in mentions if (t.frame, t.word) == (lot.frame, lot.word)]:
-                _supply(story, alike)
+            alike = [t for t in story.told if (t.frame, t.word) == (lot.frame, lot.word)]
+            for supply in (t for t in alike if t in mentions or t.is_more and t.who == lot.who):
+                _supply(story, supply)
 
 
 def _is_first_mention(story: Story, lot: Draft) -> bool:
@@ -168,6 +170,8 @@ def _supplies(story: Story, lot: Draft, losses: list[Draft]) -> bool:
         is_come = story.verb_is(lot, "first_coming") if lot.does("arrives") else are_those
         return is_come and lot is next(t for t in story.told if t.has_amount)
     is_kept = story.verb_is(lot, "supplying")
+    if lot.frame == "unknown" and asks_whose:
+        return False
     is_theirs = not asks_whose or all(t.who == lot.who or is_kept and t.does("use") for t in losses)
     return (is_kept or are_those) and is_theirs and all("where" not in t.slots for t in story.asked)
 
@@ -306,7 +310,7 @@ def _as_one_pouring(story: Story) -> None:
     last: Draft | None = None
     for lot in story.drafts:
         if last and lot.frame == "add" and lot.word == "add" and lot.who == last.who:
-            if story.overlaps.within(lot.what, last.what) and "to" in last.slots:
+            if "to" in last.slots and not any(t.is_count and t.who for t in story.near(lot.what)):
                 story.reframe(lot, "put", last.verb).slots.setdefault("to", last.slots["to"])
         elif lot.does("put") and lot.is_numbered and lot.mode is Mode.ACTUAL:
             last = lot

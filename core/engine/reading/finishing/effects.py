@@ -40,7 +40,8 @@ def open_doings(story: Story, lots: list[Draft]) -> Doubts:
 
 def _can_change(story: Story, lot: Draft, counts: list[Draft]) -> bool:
     """Say whether a doing may use up counted things, or take counted creatures away."""
-    is_bare = lot.does("do") and story.lexicon.verbs.can(lot.word, "loses")
+    ways = ("loses", "gains") if lot.marked(Mark.FIRST) else ("loses",)  # "baked and ate 5"
+    is_bare = lot.does("do") and any(story.lexicon.verbs.can(lot.word, way) for way in ways)
     return is_bare or lot.does("travel") and any(_may_be_among(story, lot.who, t) for t in counts)
 
 
@@ -70,9 +71,10 @@ def _may_be_among(story: Story, who: Thing | None, count: Draft) -> bool:
 
 def newcomers(story: Story, lots: list[Draft]) -> Doubts:
     """Yield what comes after a loss, if the question asks how many stayed or were kept."""
-    is_lost = False
+    is_lost, holders = False, {lot.slots.get("holder") for lot in lots if lot.asked and lot.word}
     for lot in story.told if story.cues.verb in ("stay", "keep") else ():
-        if is_lost and lot.is_change and lot.does("gains", "arrives"):
+        is_anothers = all(story.overlaps.apart(lot.slots.get("goal"), holder) for holder in holders)
+        if is_lost and lot.is_change and lot.does("gains", "arrives") and not is_anothers:
             yield lot, "these may or may not count among the ones that stay"
         is_lost = is_lost or lot.is_change and lot.does("loses", "departs")
 

@@ -19,7 +19,7 @@ class Gain(Change):
         if ends := self._of_own_things() or self._without_actor() or self._of_the_only_stock():
             return ends
         source, goal = self.source, self.goal
-        if self.stocks and goal and not (source or self._is_created or within(goal, actor)):
+        if goal and not (source or self._is_created or within(goal, actor)) and self._had_some():
             return SOMEWHERE, goal  # what she brings to him may be her own
         if source is None and not lot.does("earn"):
             source = self._taken_from()
@@ -35,6 +35,10 @@ class Gain(Change):
     @property
     def _is_taking(self) -> bool:
         return self.lot.does("harvest") or self.verb_is("taking")
+
+    def _had_some(self) -> bool:
+        earlier = (t for t in self.story.near(self.lot.what) if t.at < self.lot.at)
+        return bool(self.stocks) and any(earlier)
 
     @cached_property
     def rivals(self) -> list[Thing]:
@@ -70,7 +74,7 @@ class Gain(Change):
         return (self.source or ANYONE, ANYONE) if is_open else None
 
     def _of_the_only_stock(self) -> Ends | None:
-        """Return the ends of a purchase by customers, or of "more" for the one place asked of."""
+        """Return the ends of a purchase by customers, or of "more" by a school for its place."""
         lot, actor = self.lot, self.actor
         is_bare = lot.slots.keys().isdisjoint(("from", "to", "for", "where"))
         if not (actor and is_bare and lot.does("buy") and len(self.known) == 1) or self.stocks:
@@ -78,9 +82,10 @@ class Gain(Change):
         stock, cues = self.known[0], self.story.cues
         if actor.sort is Sort.GROUP and self.fits(actor.noun, "custom") and not lot.asked:
             return self.only_stock(), actor if self.holders.is_asked_about(actor) else OUTSIDE
-        is_private = stock.sort is not Sort.PERSON and not self.holders.is_outlet(stock)
+        is_its = self.fits(actor.noun, "institution") and not self.holders.is_outlet(stock)
         is_asked = cues.marked(Mark.NOW) and self.holders.is_asked_about(stock)
-        return (OUTSIDE, self.only_stock()) if lot.is_more and is_private and is_asked else None
+        is_stocked = is_its and is_asked and lot.is_more and stock.sort is Sort.PLACE
+        return (OUTSIDE, self.only_stock()) if is_stocked else None
 
     def _taken_from(self) -> Thing | None:
         """Return the stock that a gain comes out of, if it may come out of any."""
@@ -158,14 +163,14 @@ class Gain(Change):
     def _own_place(self) -> Thing | None:
         """Return the one place in which the actor keeps such things, if the gain goes there.
 
-        It does if the story counts them again, either with no holder or as "now" in that place.
+        It does if they are counted again with no holder. So do "more", if counted there.
         """
         lot, holders, (place, *others) = self.lot, self.holders, self.stocks
         later = [t for t in self.story.drafts if t.is_count and t.at > lot.at]
         is_unheld = any(t.slots.keys().isdisjoint(("who", "where")) for t in later if not t.asked)
         if lot.does("add") or is_unheld and self.stocks != [self.actor]:
             return holders.own(lot)
-        if others or place == self.actor or not self.story.allows("one_place"):
+        if others or place == self.actor or not (lot.is_new and self.story.allows("one_place")):
             return None
         ends = (holders.place_in(t, end) for t in self.story.told for end in ("to", "from"))
         there = [t for t in later if place in (t.slots.get("holder"), holders.place_in(t, "where"))]
@@ -183,8 +188,12 @@ class Gain(Change):
         return self.only_stock() if len(places) == 1 and (is_cause or is_joint) else SOMEWHERE
 
     def _is_between_counts(self) -> bool:
-        """Say whether the gain is all that is told between two counts, and so why they differ."""
-        told = [t for t in self.story.near(self.lot.what) if t.of is None]
-        told.sort(key=lambda lot: lot.at)
-        are_counts = all(t.is_count and t.is_numbered for t in told[::2])
-        return len(told) == 3 and told[1] is self.lot and are_counts
+        """Say whether the gain is the one unknown between two counts, and so is why they differ."""
+        told = sorted((t for t in self.story.near(self.lot.what) if not t.of), key=lambda t: t.at)
+        counts = [lot for lot in told if lot.is_count]
+        are_known = all(lot.is_numbered for lot in told if lot is not self.lot)
+        return (
+            are_known
+            and counts == [told[0], told[-1]]
+            and (len(told) == 3 or not self.lot.is_numbered)
+        )

@@ -10,6 +10,7 @@ from core.engine.model.forms import OUTSIDE, SCENE, Sort, Thing
 from core.engine.reading.draft import Draft
 from core.engine.reading.finishing.scope import split
 from core.engine.reading.marks import LATEST, Mark
+from core.engine.reading.phrases import without
 from core.engine.reading.story import Story
 from core.engine.wording import named
 
@@ -38,7 +39,8 @@ class Holders:
         self.taken: ByKind = defaultdict(dict)  # who only took some
         self.opened: set[Thing] = set()  # the places whose owners have taken some out
         self.lost: set[str] = set()  # the nouns of which some have been lost
-        self.rests = [t for t in story.told if t.is_count and t.marked(Mark.LEFT, Mark.STILL)]
+        counts = (lot for lot in story.told if lot.is_count)
+        self.rests = [t for t in counts if t.word == "stay" or t.marked(Mark.LEFT, Mark.STILL)]
         self._places: dict[Thing, set[Thing]] = defaultdict(set)  # a place, as it is someone's
         self._owned: dict[Thing, set[Thing]] = defaultdict(set)  # someone's places
         self._alike: dict[Thing | None, list[Thing | None]] = {}
@@ -57,9 +59,11 @@ class Holders:
         is_brought = lot.does("add", "arrives") or lot.does("places") and source == OUTSIDE
         if lot.does("removes"):
             self.taken[lot.what][goal] = False
+            if "from" in lot.slots and not lot.who and not self.of(lot.what):
+                self.note(lot.what, source, is_counted=False)  # "4 were taken from a jar"
             if "from" in lot.slots and "to" not in lot.slots and source.owner == lot.who:
                 self.opened.add(source)
-        elif is_brought or goal == lot.who:
+        elif is_brought or goal == lot.who or lot.does("produce"):
             self.note(lot.what, goal, is_counted=False)
         elif goal not in UNNAMED:
             self.received[lot.what][goal] = False
@@ -84,11 +88,11 @@ class Holders:
         return [found for held, found in table.items() if not self.overlaps.apart(held, kind)]
 
     def _kinds(self, kind: Thing | None) -> list[Thing | None]:
+        """Return the kinds that are held and may overlap one. New things go with the old."""
         if kind not in self._alike:
             self.story.budget.spend(len(self.stocks))
-            self._alike[kind] = [
-                held for held in self.stocks if not self.overlaps.apart(held, kind)
-            ]
+            plain = kind and kind._replace(modifiers=without(kind.modifiers, "new"))
+            self._alike[kind] = [k for k in self.stocks if not self.overlaps.apart(k, plain)]
         return self._alike[kind]
 
     def _counted(self, kind: Thing | None, holders: list[Thing]) -> list[Thing]:
@@ -156,7 +160,7 @@ class Holders:
             return where
         if not known:
             return actor or self._only_place(lot)
-        if lot.is_new and not actor:  # they are besides those that were counted
+        if lot.is_new:  # they are besides those that were counted
             known = self._counted(lot.what, known)
         known = places_among(known) if actor and len(known) > 1 else known
         is_elsewhere = where and not (lot.marked(Mark.SETTING) or lot.does("intransitive"))
@@ -197,10 +201,26 @@ class Holders:
             self._hold(lot, self._of_place(lot, where))
         elif len(known := self._candidates(lot)) <= 1:
             self._hold(lot, known[0] if known else SCENE)
+        elif (
+            lot.marked(Mark.LEFT)
+            and not lot.marked(Mark.TOTAL, Mark.REFERENCE)
+            and (only := self._drawn_on(lot, known))
+        ):
+            self._hold(lot, only)
         elif lot.whole:
             split(self.story, lot, "holder", known)
         else:
             raise ambiguous("the text does not say whose these are, or where", lot.span)
+
+    def _drawn_on(self, lot: Draft, known: list[Thing]) -> Thing | None:
+        """Return the one place of which something is "left", beside people who lose nothing."""
+        sources = [t.slots.get("source", ANYONE) for t in self.story.near(lot.what) if t.is_change]
+        drawn = [h for h in known if any(self.overlaps.within(source, h) for source in sources)]
+        if drawn in ([], known):
+            return None
+        if drawn != places_among(known) or drawn[1:]:
+            raise ambiguous("this may be what is left of one stock, or of them all", lot.span)
+        return drawn[0]
 
     def _hold(self, lot: Draft, holder: Thing) -> None:
         lot.slots["holder"] = holder
@@ -220,18 +240,19 @@ class Holders:
         if who.members or lot.marked(Mark.SETTING) and not lot.asked:
             return who
         place = where if where.owner else where._replace(owner=who)
-        is_new = lot.asked and place not in self._owned[who]
-        if is_new and (
-            who in self.of(lot.what) and self.is_setting(where) or self._is_reached(where)
-        ):
+        is_setting = lot.asked and who in self.of(lot.what) and self.is_setting(where)
+        if place not in self._owned[who] and (is_setting or self._is_reached(where)):
             return who
         self._places[where].add(place)
         self._owned[who].add(place)
         return place
 
     def _is_reached(self, place: Thing) -> bool:
-        """Say whether things are only ever brought to a place, and never counted or put there."""
-        there = [t for t in self.story.told if place in t.slots.values()]
+        """Say whether things are only ever brought to a place, and never put there."""
+        there = [
+            t for t in self.story.told if place in t.slots.values() and not (t.is_count and t.who)
+        ]
+        there = [lot for lot in there if lot.frame]
         is_brought = any(t.verb == "bring" for t in there)
         return is_brought and all(t.does("gains") and "from" not in t.slots for t in there)
 

@@ -64,7 +64,7 @@ def more_at_another_time(story: Story, lots: list[Draft]) -> Doubts:
 def uncompared(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "how many more did she get?", if what she is told to get is not called more."""
     for gap in lots:
-        if gap.asked and gap.mode is Mode.ACTUAL and gap.marked(Mark.MORE):
+        if gap.asked and gap.whole and gap.mode is Mode.ACTUAL and gap.marked(Mark.MORE):
             own = (t for t in story.told if t.frame == gap.frame and gap.who in (None, t.who))
             amounts = (t for t in own if t.is_numbered or t.marked(Mark.RATE))
             if not all(t.is_count or t.is_more for t in amounts):

@@ -10,6 +10,7 @@ from core.engine.reading.story import Story
 
 def as_the_same_doing(story: Story) -> None:
     """Let a question's verb stand for those of the story that are ways to do it."""
+    named = {lot.word for lot in story.asked}  # what is asked for by name is no way to do another
     for lot in story.asked:
         if not (lot.does("event") and lot.what) or lot.marked(Mark.REFERENCE):
             continue
@@ -21,21 +22,24 @@ def as_the_same_doing(story: Story) -> None:
         elif Mark.STILL in lot.slots:
             _as_not_undone(story, lot, [t for t in events if t.has_amount])
         elif lot.mode is Mode.ACTUAL:
-            _rename(story, lot, [t for t in near if t.has_amount and t.of is None])
+            told = [t for t in near if t.has_amount and t.of is None]
+            _rename(story, lot, told, [t for t in _ways(story, lot, told) if t.word not in named])
 
 
-def _rename(story: Story, asked: Draft, told: list[Draft]) -> None:
+def _rename(story: Story, asked: Draft, told: list[Draft], ways: list[Draft]) -> None:
     """Make a question the total of the doings that its verb may describe."""
-    ways = _ways(story, asked, told)
     own = [t for t in told if t.frame == asked.frame and t not in ways]
     own = [t for t in own if t.verb == asked.verb or story.has_general_verb(asked)]
     rivals = [t for t in ways if not (t.does(asked.frame, "put") or t.marked(Mark.DEFINITE))]
     if own and rivals and not asked.does("get"):  # the rules say what is a way to get
         raise ambiguous("the question's verb may or may not take this in", rivals[0].span)
-    if own or not ways or _may_be_untold(ways, told):
+    if own or not ways or _may_be_untold(story, asked, ways, told):
         return
     story.assume("same_doing", asked.span)
     story.cite(Thing(noun=asked.word), by=asked)
+    words = {way.word for way in ways} - story.lexicon.verbs.senses.keys()
+    for lot in (lot for lot in story.told if lot.word in words and lot.frame == "unknown"):
+        story.reframe(lot, "act", lot.verb)  # a class lists it, though no frame does
     first, *others = {predicate(way): way for way in ways}.values()
     if others:
         parts = [_total_like(story, asked, way) for way in (first, *others)]
@@ -46,18 +50,21 @@ def _rename(story: Story, asked: Draft, told: list[Draft]) -> None:
 
 
 def _ways(story: Story, asked: Draft, told: list[Draft]) -> list[Draft]:
-    """Return the events that are ways to do what is asked, and are not asked for by name."""
-    named = {lot.word for lot in story.asked}
+    """Return the events that are ways to do what is asked."""
     events = [t for t in told if not (t.is_count or story.overlaps.apart(t.who, asked.who))]
-    events = [t for t in events if t.word not in named and predicate(t) != predicate(asked)]
+    events = [t for t in events if predicate(t) != predicate(asked)]
     return [t for t in events if may_describe(asked, t, story.lexicon)]
 
 
-def _may_be_untold(ways: list[Draft], told: list[Draft]) -> bool:
-    """Say whether the story has other amounts, for the sake of a change that it does not tell."""
-    is_recounted = any(t.is_count and t.at > ways[0].at for t in told)
-    is_echo = len(ways) == 1 and len(told) > 1
-    return (is_recounted or is_echo) and all(way.is_numbered for way in ways)
+def _may_be_untold(story: Story, asked: Draft, ways: list[Draft], told: list[Draft]) -> bool:
+    """Say whether things were there before, so that the question may be of another change.
+
+    Such things are not made, nor used by being put away. A second count may be for its sake.
+    """
+    if told[0] in ways or not all(way.is_numbered for way in ways):
+        return False
+    is_stowed = any(t.does("put") and (story.has_general_verb(t) or t.verb == "pack") for t in ways)
+    return asked.does("make") or is_stowed or any(t.is_count and t.at > ways[0].at for t in told)
 
 
 def _as_not_undone(story: Story, asked: Draft, events: list[Draft]) -> None:
@@ -65,12 +72,16 @@ def _as_not_undone(story: Story, asked: Draft, events: list[Draft]) -> None:
     done = [t for t in events if t.word == asked.word]
     undone = {predicate(t): t for t in events if t not in done}
     is_state = asked.marked(Mark.PASSIVE, Mark.PROGRESSIVE) and done and done[0] is events[0]
-    undoing = f"undoing_{asked.word}"
-    if is_state and undone and all(story.verb_is(t, undoing) for t in events if t not in done):
+    if is_state and undone and all(_undoes(story, t, done[0]) for t in events if t not in done):
         del asked.slots[Mark.STILL]
         every, *parts = (_total_like(story, asked, like) for like in (done[0], *undone.values()))
         story.relate("more", asked.span, left=every, right=parts, by=asked.amount())
         asked.set_aside()
+
+
+def _undoes(story: Story, lot: Draft, done: Draft) -> bool:
+    is_those = lot.marked(Mark.DEFINITE) or lot.what == done.what and "where" not in lot.slots
+    return is_those and story.verb_is(lot, f"undoing_{done.word}")
 
 
 def _total_like(story: Story, asked: Draft, like: Draft) -> Amount:

@@ -125,13 +125,18 @@ def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
         lot.at = story.before(story.asked_before)
     elif lot.marked(Mark.START, Mark.EARLIER) or is_first(lot):
         lot.at, lot.marks = _start(index), lot.marks | {Mark.PRESUPPOSED}
-        if lot.marked(Mark.EARLIER) and len(changes) > 1:
+        if lot.marked(Mark.EARLIER) and _are_several_steps(changes):
             last = story.before(changes[-1])
             choose_moment(story, lot, at_the_start=lot.at, before_the_last_event=last)
     elif is_present and is_foretold:
         lot.at = story.before(supposed[0])
     elif _may_be_the_start(index, lot):
         choose_moment(story, lot, at_the_end=lot.at, at_the_start=_start(index))
+
+
+def _are_several_steps(changes: list[Draft]) -> bool:
+    """Say whether some changes are not all of one occasion, as those at one bus stop are."""
+    return any(t.sentence != changes[0].sentence or t.marked(Mark.LATER) for t in changes[1:])
 
 
 def _check_at_the_end(index: ChangeIndex, lot: Draft) -> None:

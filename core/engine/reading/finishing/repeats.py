@@ -14,17 +14,20 @@ _RETOLD = "this may be among what was told before, or besides it"
 
 
 def as_running_totals(story: Story) -> None:
-    """Let "now she has read 20" sum up her reading so far. A bare "has read 20" may do so."""
+    """Let "now she has read 20" sum up her reading, if some of that has no number."""
     for lot in story.told:
         is_bare = lot.slots.keys() <= {"who", "what"} and not (lot.further or lot.whole or lot.of)
         if lot.marked(Mark.PERFECT) and lot.is_numbered and lot.does("event") and is_bare:
             told = [t for t in story.near(lot.what) if t.has_amount and t.sentence < lot.sentence]
-            steps = {(predicate(t), t.who, t.mode) for t in told if not t.whole}
-            if (predicate(lot), lot.who, lot.mode) not in steps:
-                continue
-            if not lot.marked(Mark.NOW, Mark.ASIDE):
-                raise ambiguous(_RETOLD, lot.span)
-            lot.whole, lot.marks = True, lot.marks | {Mark.TOTAL}
+            own = [
+                t
+                for t in told
+                if (predicate(t), t.who, t.mode) == (predicate(lot), lot.who, lot.mode)
+            ]
+            if steps := [step for step in own if not step.whole]:
+                if all(step.is_numbered for step in steps) or not lot.marked(Mark.NOW, Mark.ASIDE):
+                    raise ambiguous(_RETOLD, lot.span)
+                lot.whole, lot.marks = True, lot.marks | {Mark.TOTAL}
 
 
 def check_repeats(story: Story) -> None:

@@ -1,9 +1,10 @@
 """Puts counts and changes in order of time, by their tenses, adverbs and named times."""
 
 from collections import Counter, defaultdict
+from itertools import groupby
 
 from core.common.errors import ambiguous
-from core.engine.model.forms import MONEY, Mode, Thing
+from core.engine.model.forms import MONEY, Mode, Overlap, Thing
 from core.engine.reading.draft import Draft, Moment
 from core.engine.reading.finishing.occasions import during, may_sum_up
 from core.engine.reading.finishing.plans import adopt_plan
@@ -135,7 +136,9 @@ def order_counts(story: Story) -> ChangeIndex:
 
 def order_totals(story: Story) -> None:
     """Put each total behind its parts, and each part or content at the moment of its lot."""
-    _put_totals_last(story)
+    told = sorted(story.told, key=lambda lot: lot.at)
+    _put_total_counts_last(story, told)
+    _put_total_events_last(story, told)
     for lot in story.told:
         if lot.of and lot.marked(Mark.CONTENTS):
             lot.at = lot.of.at
@@ -301,13 +304,18 @@ class _Timeline:
         )
         if is_all_shared and count.marked(Mark.PAST) and not count.marked(*AFTERWARDS):
             count.at = first  # nothing is left to count after all are shared out
-        elif count.marked(Mark.PAST) and not follows:
+        elif count.marked(Mark.PAST) and not (follows or self._is_recount(count, before[0])):
             choose_moment(
                 self.story,
                 count,
                 after_the_earlier_events=count.at,
                 before_the_earlier_events=first,
             )
+
+    def _is_recount(self, count: Draft, first: Draft) -> bool:
+        """Say whether the same stock was counted before a first change. It has just one start."""
+        earlier = (t for t in self.story.told[: count.id] if t.is_count and t.at < first.at)
+        return any(told.is_numbered and told.slots == count.slots for told in earlier)
 
     def _may_precede(self, event: Draft, count: Draft) -> bool:
         """Say whether an event's own time may put it before a count that was told first."""
@@ -366,38 +374,34 @@ def _is_a_step(lot: Draft) -> bool:
     return is_done or lot.has_amount
 
 
-def _put_totals_last(story: Story) -> None:
-    """Move a total that is told first behind the counts or events that then tell its parts."""
-    told = sorted(story.told, key=lambda lot: lot.at)
-    run_ends: dict[Draft, Draft] = {}  # for each count, the last of the run of counts that it is in
-    last = None
-    for lot in reversed(told):
-        last = (
-            (last or lot)
-            if lot.is_count and not lot.marked(Mark.NOW, Mark.LEFT, Mark.LATER)
-            else None
-        )
-        if last:
-            run_ends[lot] = last
-    events: dict[str, list[Draft]] = defaultdict(list)
-    for lot in told:
-        if not lot.whole:
-            events[lot.frame].append(lot)
+def _put_total_counts_last(story: Story, told: list[Draft]) -> None:
+    """Move a total that is told first behind the run of counts that then tell its parts."""
     moments = Counter(lot.at for lot in told if lot.is_numbered or lot.marked(Mark.SOME))
-    ranks = {lot: rank for rank, lot in enumerate(told)}
-    for lot in told:
-        is_blank = not (lot.is_numbered or lot.marked(Mark.IMPLIED))
-        is_listed = is_blank and moments[lot.at] > 1  # "some large figs and 5 small ones"
-        if lot in run_ends and lot.of is None and (lot.whole or is_blank and not is_listed):
-            if run_ends[lot] is not lot:
-                lot.at, lot.whole = (run_ends[lot].at[0], 2 + (not lot.is_numbered), lot.id), True
-            lot.whole = lot.whole or not lot.marked(Mark.INDIVIDUAL)
-        elif lot.whole and not lot.is_count and lot.mode is not Mode.SUPPOSED:
-            story.budget.spend(len(events[lot.frame]))
-            later = [event for event in events[lot.frame] if ranks[event] > ranks[lot]]
+    runs = groupby(told, lambda t: t.is_count and not t.marked(Mark.NOW, Mark.LEFT, Mark.LATER))
+    for run in [list(lots) for are_counts, lots in runs if are_counts]:
+        # The figs of "some large figs and 5 small ones" are listed, and are no total.
+        totals = [t for t in run if not t.of and (t.whole or _is_blank(t) and moments[t.at] < 2)]
+        kinds, turn = {lot.what for lot in totals}, run[-1].at[0]
+        for lot in totals:
+            is_wide = any(story.overlaps(kind, lot.what) is Overlap.INSIDE for kind in kinds)
+            if lot is not run[-1] or is_wide:
+                lot.at = turn, 2 + (not lot.is_numbered), lot.id + _AFTER_THE_WHOLE * is_wide
+            lot.whole |= lot is not run[-1] or not lot.marked(Mark.INDIVIDUAL)
+
+
+def _put_total_events_last(story: Story, told: list[Draft]) -> None:
+    """Move a total that is told first behind the events that then tell its parts."""
+    for rank, lot in enumerate(told):
+        if lot.whole and not lot.is_count and lot.mode is not Mode.SUPPOSED:
+            story.budget.spend(len(told) - rank)
+            later = (event for event in told[rank:] if event.frame == lot.frame and not event.whole)
             parts = [event for event in later if _is_part(story, event, lot)]
-            if parts and (is_blank or not parts[0].further):
+            if parts and (_is_blank(lot) or not parts[0].further):
                 lot.at = (parts[-1].at[0], 2, lot.id)
+
+
+def _is_blank(lot: Draft) -> bool:
+    return not (lot.is_numbered or lot.marked(Mark.IMPLIED))
 
 
 def _is_part(story: Story, event: Draft, whole: Draft) -> bool:

@@ -126,7 +126,8 @@ class MeasureReader:
             )
             lot.slots[slot] = finer._replace(owner=wider)
         elif slot in ("where", "to", "from"):
-            inner, outer = (value, old) if lot.marked(Mark.SETTING) else (old, value)
+            is_wider = lot.marked(Mark.SETTING) and not fits(old.noun, "waiting")
+            inner, outer = (value, old) if is_wider else (old, value)
             lot.slots[slot], lot.marks = inner, lot.marks - {Mark.SETTING}
             self.story.add_setting(outer)
         else:

@@ -42,6 +42,10 @@ class Partitives(WholeChecker):
 
     def _section(self, phrase: Phrase) -> Phrase | None:
         """Return "the pages" for a book, and "her money" for her pay: what a share is made of."""
+        is_new = phrase.noun not in self.story.text[: phrase.span.start]
+        is_counted = any(lot.is_count and lot.what == MONEY for lot in self.story.told)
+        if is_new and is_counted and self.lexicon.fits(phrase.noun, "earmarked"):
+            raise ambiguous("this may or may not be the money that was counted", phrase.span)
         if phrase.noun in self.lexicon.nouns.members("earned_sum"):
             self.story.cite(self.kinds.kind(phrase))
             return Phrase(phrase.span, "money", owner=phrase.owner, determiner=phrase.determiner)

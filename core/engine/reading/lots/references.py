@@ -321,9 +321,6 @@ class References(Component):
         is_rest = Mark.REST in phrase.marks or "remaining" in phrase.modifiers
         if self.are_anothers(part) or is_rest and not any(_stocks(t, part.who) for t in told):
             return story.unknown(phrase.span, story.usual_unit(part.main, kind))
-        is_new = phrase.noun not in story.text[: phrase.span.start]
-        if is_new and self.fits(phrase.noun, "earmarked") and any(lot.is_count for lot in told):
-            raise ambiguous("this may or may not be the money that was counted", phrase.span)
         is_that = phrase.pronoun or wording(phrase, story.text).startswith("those ")
         if is_that and not is_rest and told and self._is_only_gift(told, part.who):
             return told[-1].amount(part.main)  # "He gave 6 to Bo. Bo ate half of them."
