@@ -30,6 +30,7 @@ _SIGNS = {
     "compare_multiplicative": "×",
     "equal": "=",
     "square": "x²",
+    "cube": "x³",
     "divide_down": "⌊÷⌋",
     "divide_up": "⌈÷⌉",
     "remainder": "rem",

@@ -127,8 +127,8 @@ def _dimension(expression: Expression, scales: Mapping[RuleTerm, Scale], line: L
         return scales.get(expression, Scale()) if isinstance(expression, RuleTerm) else Scale()
     found = [_dimension(operand, scales, line) for operand in expression.operands]
     first, last = found[0], found[-1]
-    if expression.operator in ("*", "square"):
-        return first.times(last)
+    if expression.operator in ("*", "square", "cube"):
+        return first.times(last, 2 if expression.operator == "cube" else 1)
     if expression.operator in ("/", "floor", "ceiling"):
         return first.times(last, -1)
     if first.dimension != last.dimension:

@@ -25,6 +25,7 @@ class OperationKind(StrEnum):
     COMPARE_MULTIPLICATIVE = "compare_multiplicative"  # standard a * factor b = out
     EQUAL = "equal"  # a = out, perhaps in another unit
     SQUARE = "square"  # a * a = out
+    CUBE = "cube"  # a * a * a = out
     DIVIDE_DOWN = "divide_down"  # a / b, rounded down to a whole number of out's unit
     DIVIDE_UP = "divide_up"  # a / b, rounded up likewise
     REMAINDER = "remainder"  # what is left of a after taking b as often as possible

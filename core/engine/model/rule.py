@@ -29,7 +29,7 @@ _RULE = re.compile(
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _LONGEST = 1_000  # characters, which keeps every expression shallow
 
-FUNCTIONS = {"floor": 2, "ceiling": 2, "remainder": 2, "distance": 2, "square": 1}
+FUNCTIONS = {"floor": 2, "ceiling": 2, "remainder": 2, "distance": 2, "square": 1, "cube": 1}
 FUNCTIONS |= dict.fromkeys(ROUNDINGS, 2)
 FUNCTIONS |= {str(kind): inputs for kind, inputs in INTEGER_FUNCTIONS.items()}
 HOW_MANY = "count"  # `count(A)` is how many amounts a slot holds

@@ -33,7 +33,7 @@ from core.engine.reading.small_talk import opening_of
 from core.engine.reading.syntax.clauses import unfold
 from core.engine.reading.syntax.preference import rank
 from core.engine.reading.tables import table_parses
-from core.engine.reading.topics.parses import cued_topics, on_one_topic, topic_of
+from core.engine.reading.topics.parses import cued_topics, on_one_topic, only_sets_a_scene, topic_of
 
 _UNFOLDING_STEPS = 10  # for each token of each parse
 
@@ -81,14 +81,27 @@ def attempts(
         for table, parses in table_parses(sentences, grammar, budget):
             yield Attempt(list(map(grammar.vocabulary.adopted, sentences)), parses, table=table)
         return
-    opening = len(opening_of(sentences))
-    parsed = [
-        unless_chatter(parse_sentence(tokens, grammar, budget), number < opening)
-        for number, tokens in enumerate(sentences)
-    ]
+    opening = opening_of(sentences)
+    scenes = {
+        number: Span(tokens[0].start, tokens[-1].end)
+        for number, tokens in enumerate(opening)
+        if only_sets_a_scene(tokens, grammar.lexicon)
+    }
+    parsed, unparsed = list[list[Records]](), None
+    for number, tokens in enumerate(sentences):
+        try:
+            found = parse_sentence(tokens, grammar, budget)
+            parsed.append(unless_chatter(found, number < len(opening)))
+        except RefusalError as error:
+            if number not in scenes or not cued_topics(sentences, grammar.lexicon):
+                raise unparsed or error from None
+            parsed.append([])
+            unparsed = unparsed or error.with_traceback(None)
     plain = list(_off_topic(parsed))
     topics = cued_topics(sentences, grammar.lexicon) if asks or not plain else []
-    on_topics = list(on_one_topic(parsed, topics))
+    on_topics = list(on_one_topic(parsed, topics, scenes, grammar.lexicon))
+    if unparsed and not on_topics:
+        raise unparsed
     if not (plain or on_topics):
         pairs = zip(sentences, parsed, strict=True)
         raise _off_its_topic(next(tokens for tokens, found in pairs if all(map(topic_of, found))))

@@ -30,6 +30,7 @@ _KINDS = {
     "remainder": Op.REMAINDER,
     "distance": Op.DISTANCE,
     "square": Op.SQUARE,
+    "cube": Op.CUBE,
     **{str(kind): kind for kind in (*LIST_OPERATIONS, *ROUNDINGS, *INTEGER_FUNCTIONS)},
 }
 _WORDS = {
@@ -40,6 +41,7 @@ _WORDS = {
     Op.REMAINDER: "the remainder of {} divided by {}",
     Op.DISTANCE: "the difference between {} and {}",
     Op.SQUARE: "the square of {}",
+    Op.CUBE: "the cube of {}",
 }
 # A rule that has the name of one of these kinds gives its operation that kind.
 _NAMED: Mapping[str, Op] = {
@@ -47,8 +49,9 @@ _NAMED: Mapping[str, Op] = {
     Op.COMPARE_MULTIPLICATIVE: Op.MULTIPLY,
     Op.COMPARE_ADDITIVE: Op.ADD,
 }
-_PRODUCTS = (Op.MULTIPLY, Op.SQUARE)
-_QUOTIENTS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP)
+# The unit of a product or a quotient is its first input's, times its last one's to this power.
+_POWERS = {Op.MULTIPLY: 1, Op.SQUARE: 1, Op.CUBE: 2}
+_POWERS |= dict.fromkeys((Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP), -1)
 _IMPLIED = "the words or the rule imply it"
 _SIGNED = ("degree",)  # the measures of a lot that may be negative
 
@@ -244,15 +247,13 @@ class GraphBuilder:
         if like is not None:
             return self.quantities[like].unit
         first, last = (self.quantities[inputs[end]].unit for end in (0, -1))
-        if kind in _PRODUCTS or kind in _QUOTIENTS:
-            return self.units.product(first, last, 1 if kind in _PRODUCTS else -1)
-        return first
+        return self.units.product(first, last, _POWERS[kind]) if kind in _POWERS else first
 
     def _operation(self, kind: Op, inputs: list[int], output: int, span: Span) -> None:
         """Add an operation, or refuse if the dimensions of its quantities do not agree."""
         scales = [self.units.scale(self.quantities[n].unit) for n in (*inputs, output)]
-        if kind in _PRODUCTS or kind in _QUOTIENTS:  # a square's one input is both its factors
-            scales = [scales[0].times(scales[-2], 1 if kind in _PRODUCTS else -1), scales[-1]]
+        if kind in _POWERS:
+            scales = [scales[0].times(scales[-2], _POWERS[kind]), scales[-1]]
         if kind in (Op.PLACES, Op.FIGURES):
             del scales[1]  # a number of digits
         if any(scale.dimension != scales[0].dimension for scale in scales):

@@ -38,9 +38,8 @@ _ONE_WAY = (
     LIST_OPERATIONS
     | ROUNDINGS
     | frozenset(INTEGER_FUNCTIONS)
-    | frozenset(
-        {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, Op.EXCEEDS, Op.CHOOSE}
-    )
+    | {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, Op.CUBE}
+    | {Op.EXCEEDS, Op.CHOOSE}
 )
 
 
@@ -188,7 +187,7 @@ class _Search:
             del self.open[operation.id]
 
     def _evaluate(self, operation: Operation) -> None:
-        """Settle an operation that is not linear, from its inputs or by an exact square root."""
+        """Settle an operation that is not linear, from its inputs or by an exact root."""
         (output,) = operation.outputs
         premises = (Premise(operation.id),)
         if all(quantity in self.known for quantity in operation.inputs):
@@ -210,6 +209,11 @@ class _Search:
             root = quotient(math.isqrt(square.numerator), math.isqrt(square.denominator))
             one_root = self.graph.quantities[operation.inputs[0]].sign is not Sign.ANY
             if one_root and root * root == square:
+                self._learn(operation.inputs[0], root, premises)
+        elif operation.kind is Op.CUBE and output in self.known:
+            cube = self.known[output]
+            root = quotient(_cube_root(cube.numerator), _cube_root(cube.denominator))
+            if root**3 == cube:
                 self._learn(operation.inputs[0], root, premises)
 
     def _eliminate(self) -> None:
@@ -277,14 +281,22 @@ def _apply(kind: Op, inputs: list[Exact], factor: Exact) -> Exact:
         return inputs[1] if left else right
     if kind is Op.EXCEEDS:
         return int(left > right)
-    if kind is Op.SQUARE:
-        return left * left
+    if kind in (Op.SQUARE, Op.CUBE):
+        return left * left * (left if kind is Op.CUBE else 1)
     if kind is Op.DISTANCE:
         return left - right if left > right else right - left
     if kind is Op.REMAINDER:
         return left % right
     step = right * factor
     return (left // step if kind is Op.DIVIDE_DOWN else -(-left // step)) * factor
+
+
+def _cube_root(number: int) -> int:
+    """Return the cube root of a whole number, rounded towards zero. Its bits are found in turn."""
+    root = 0
+    for bit in reversed(range(number.bit_length() // 3 + 1)):
+        root += (1 << bit) * ((root + (1 << bit)) ** 3 <= abs(number))
+    return root if number > 0 else -root
 
 
 def _check_precision(operation: Operation, precision: Exact) -> None:

@@ -18,13 +18,14 @@ from core.engine.model.proof import Premise, Proof, ProofError, ProofStep
 from core.engine.units import COUNT, Scale, Units
 from core.engine.verifier.integers import integer_function_holds
 
-_INPUT_COUNTS = {Op.TRANSFER: 3, Op.CHOOSE: 3, Op.EQUAL: 1, Op.SQUARE: 1} | INTEGER_FUNCTIONS
+_INPUT_COUNTS = {Op.TRANSFER: 3, Op.CHOOSE: 3, Op.EQUAL: 1, Op.SQUARE: 1, Op.CUBE: 1}
+_INPUT_COUNTS |= INTEGER_FUNCTIONS
 _QUOTIENTS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP)
 Values = dict[int, Exact]  # in base units
 
 _CONDITIONS = (Op.EXCEEDS, Op.CHOOSE)
 _FUNCTIONS = {Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER, Op.DISTANCE, Op.SQUARE, *_CONDITIONS}
-_FUNCTIONS |= {*LIST_OPERATIONS, *ROUNDINGS, *INTEGER_FUNCTIONS}
+_FUNCTIONS |= {Op.CUBE, *LIST_OPERATIONS, *ROUNDINGS, *INTEGER_FUNCTIONS}
 _MOST_DIGITS = 50
 _DIVISIONS = (Op.DIVIDE, Op.DIVIDE_DOWN, Op.DIVIDE_UP, Op.REMAINDER)
 _PRODUCTS = (Op.MULTIPLY, Op.APPLY_RATE, Op.COMPARE_MULTIPLICATIVE)
@@ -72,6 +73,8 @@ def _dimensions_agree(operation: Operation, scales: list[Scale]) -> bool:
     result = scales[operation.outputs[0]].dimension
     if operation.kind in _PRODUCTS or operation.kind is Op.SQUARE:
         return first.times(last).dimension == result
+    if operation.kind is Op.CUBE:
+        return first.times(first, 2).dimension == result
     if operation.kind in (Op.PLACES, Op.FIGURES):
         return first.dimension == result and last == COUNT
     if operation.kind in _QUOTIENTS:
@@ -138,8 +141,8 @@ def _is_forced(graph: MathProblemGraph, step: ProofStep, value: Exact, values: V
             if step.quantity in operation.outputs:
                 return all(quantity in values for quantity in operation.inputs)
             one_root = graph.quantities[step.quantity].sign is not Sign.ANY
-            is_root = operation.kind is Op.SQUARE and step.quantity in operation.inputs
-            return is_root and one_root and operation.outputs[0] in values
+            is_root = operation.kind is Op.CUBE or operation.kind is Op.SQUARE and one_root
+            return is_root and step.quantity in operation.inputs and operation.outputs[0] in values
     total = _combination(graph, step.premises, values) or {}
     constant = total.pop(_CONSTANT, 0)
     return total.keys() == {step.quantity} and total[step.quantity] * value + constant == 0
@@ -229,6 +232,8 @@ def _holds(kind: Op, side: int, inputs: list[Exact], output: Exact, unit: Exact)
             return output == a + b if side else a == output + b
         case Op.MULTIPLY | Op.APPLY_RATE | Op.COMPARE_MULTIPLICATIVE | Op.SQUARE:
             return a * b == output
+        case Op.CUBE:
+            return a * a * a == output
         case Op.DIVIDE:
             return b != 0 and a == output * b
         case Op.DIVIDE_DOWN:

@@ -31,6 +31,7 @@ _OPERATORS = {
     Op.REMAINDER: "remainder",
     Op.DISTANCE: "distance",
     Op.SQUARE: "square",
+    Op.CUBE: "cube",
     **{kind: str(kind) for kind in (*LIST_OPERATIONS, *ROUNDINGS, *INTEGER_FUNCTIONS)},
 }
 _COMMUTATIVE = ("*", "distance")

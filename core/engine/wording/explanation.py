@@ -236,6 +236,8 @@ def _working(kind: Op, is_subtraction: bool, position: int, others: list[str]) -
         return _FUNCTIONS[kind].format(others[0], *map(_divisor, others[1:]))
     if kind is Op.SQUARE:
         return f"{others[0]} × {others[0]}" if forward else f"the square root of {others[0]}"
+    if kind is Op.CUBE:
+        return _joined("×", others * 3) if forward else f"the cube root of {others[0]}"
     if is_subtraction or kind is Op.DIVIDE:
         undo, do = ("+", "−") if is_subtraction else ("×", "÷")
         return _joined(undo, others[::-1]) if position == 0 else _joined(do, others)

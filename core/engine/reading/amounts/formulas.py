@@ -11,7 +11,7 @@ from core.engine.units import PERCENT, Units
 
 Operands = Mapping[str, Sequence[Amount | Number]]  # by slot
 
-_POWERS = {"*": 1, "square": 1, "/": -1, "floor": -1, "ceiling": -1}  # of the last operand
+_POWERS = {"*": 1, "square": 1, "cube": 2, "/": -1, "floor": -1, "ceiling": -1}  # of the last
 _TO_DIGITS = ("places", "figures")  # their last operand is a plain number
 _SIGNED = ("", "degrees")  # the units of the amounts that may be negative
 
@@ -97,8 +97,8 @@ class _Analysis:
         match expression:
             case RuleTerm():
                 self.known.setdefault(expression, unit)
-            case Call("square", (side,)):
-                self.assign(side, unit.removeprefix("square "))
+            case Call("square" | "cube", (side,)):
+                self.assign(side, unit.removeprefix("square ").removeprefix("cubic "))
             case Call(operator, (first, _)) if operator in _TO_DIGITS:
                 self.assign(first, unit)
             case Call(operator, (first, last)) if operator in _POWERS:

@@ -67,6 +67,11 @@ class Puzzle(Component):
         self._impose(unknown.conditions, found)
         return found
 
+    def applied(self, term: Phrase, amount: Amount) -> Amount:
+        """Return the value of a term for one amount, which it knows as "each"."""
+        self.named[_EACH] = amount
+        return self.read(term)
+
     def _is_at_hand(self, span: Span) -> bool:
         """Say whether "it" is the number: one with digits, or "a number" of the same sentence."""
         is_near = self.first and "." not in self.story.text[self.first.end : span.start]

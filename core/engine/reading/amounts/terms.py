@@ -148,7 +148,8 @@ class Terms(Component):
         if isinstance(phrase, Unknown):
             return self.puzzle.amounts(phrase)
         if isinstance(phrase, Entry):
-            return self.entries.amounts(phrase)
+            found = self.entries.amounts(phrase)
+            return [self.puzzle.applied(phrase.value, x) for x in found] if phrase.value else found
         if isinstance(phrase, Cell):
             return self.cells[id(phrase)]
         return self.things.amounts(phrase)

@@ -143,6 +143,7 @@ class Schedule(Line):
             found.verbs = found.topics & (self.listed("task_opens") | self.listed("task_closes"))
         sides = self.episodes.bounds(found)
         idioms = {w for side in sides for v in found.verbs & self.listed(side) for w in v.split()}
+        idioms |= {"day"} if found.topics & self.listed("filling_a_day") else set()
         found.topics = (found.topics - self.listed("light_noun") | self._doings(found)) - idioms
         return found
 

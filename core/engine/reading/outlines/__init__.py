@@ -17,12 +17,14 @@ from core.engine.parse.outline import parse_outline
 from core.engine.parse.parser import parse_sentence
 from core.engine.parse.tokens import Token
 from core.engine.reading.outlines.divisors import common_divisor
-from core.engine.reading.outlines.multiples import common_multiple, next_together
+from core.engine.reading.outlines.multiples import common_multiple
 from core.engine.reading.outlines.outline import Outline
 from core.engine.reading.outlines.patterns import term_of_a_list, term_of_a_story
-from core.engine.reading.scenes import is_scene
-from core.engine.reading.small_talk import SCENE_SETTING
+from core.engine.reading.outlines.recurrences import next_together
+from core.engine.reading.scenes import words_in
+from core.engine.reading.small_talk import SCENE_SETTING, opening_of
 from core.engine.reading.story import Story
+from core.engine.reading.topics.parses import only_sets_a_scene
 
 Parses = list[tuple[Cue, ...]]  # of one sentence
 
@@ -37,17 +39,21 @@ def outline_of(
     pairs = map(" ".join, pairwise(words))
     if grammar.lexicon.nouns.members("of_an_outline").isdisjoint((*words, *pairs)):
         return None
-    parsed = list[Parses]()
+    parsed, opening, is_asked = list[Parses](), opening_of(sentences), False
     try:
         for tokens in reversed(sentences):  # the question is the likeliest to have no parse
-            if parses := parse_outline(tokens, grammar, budget):
+            parses = parse_outline(tokens, grammar, budget)
+            asks = any(cue.asked for parse in parses for cue in parse)
+            if parses and not (asks and is_asked):  # "she looked to see how many she had"
                 parsed.append(parses)
-            elif is_scene(tokens, sentences):
-                parsed.append([(Cue(_span(tokens), "scene"),)])
+            elif tokens in opening and only_sets_a_scene(tokens, grammar.lexicon):
+                words = " ".join(words_in([tokens])).split()
+                parsed.append([(Cue(_span(tokens), "scene", words=(*words,)),)])
             elif _asks_for_working(tokens, grammar, budget):
                 parsed.append([()])
             else:
                 return None
+            is_asked |= asks
     except RefusalError:
         return None
     return parsed[::-1]

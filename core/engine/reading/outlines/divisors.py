@@ -1,12 +1,13 @@
 """Lots that are split into identical groups, or into equal groups or pieces of one kind each."""
 
-from itertools import combinations
+from itertools import permutations
 
 from core.engine.model.forms import WITHIN, Amount
 from core.engine.reading.outlines.outline import NAMING, Lots, Outline, Told
 
 _CONDITIONS = ("alike", "equal", "equally", "same_size", "unmixed", "exhaustive", "square")
 _GREATEST = ("most", "longest")
+_BESIDES = ("amount", "tally", "each", "least", "many", "extent", "place", "together", "stranded")
 
 
 def common_divisor(outline: Outline) -> Amount | None:
@@ -15,19 +16,7 @@ def common_divisor(outline: Outline) -> Amount | None:
     is_packed = outline.all("either") or any(map(outline.group_of, amounts))
     if len(amounts) < 2 or not (outline.all(*_GREATEST) or outline.all("least") and not is_packed):
         return None
-    outline.admit(
-        *_CONDITIONS,
-        *_GREATEST,
-        "amount",
-        "tally",
-        "each",
-        "least",
-        "many",
-        "extent",
-        "place",
-        "together",
-        "stranded",
-    )
+    outline.admit(*_CONDITIONS, *_GREATEST, *_BESIDES)
     measures = [amount for amount in amounts if outline.unit(amount)]
     told = measures or amounts
     outline.require(len(told) > 1 and not any(_is_a_size(outline, amount) for amount in told))
@@ -35,7 +24,8 @@ def common_divisor(outline: Outline) -> Amount | None:
     counts = [amount for amount in amounts if amount not in told]
     outline.require(all(count.index < told[0].index for count in counts))
     outline.tally([*counts, *outline.all("tally")], stated)
-    _check_lots(outline, lots)
+    _check_at_hand(outline, lots)
+    _check_conditions(outline, lots)
     if not outline.all("exhaustive"):
         outline.story.assume("nothing_left", outline.question)
     if measures:
@@ -49,30 +39,31 @@ def _is_a_size(outline: Outline, amount: Told) -> bool:
     return group is not None and group.says != NAMING
 
 
-def _check_lots(outline: Outline, lots: Lots) -> None:
-    """Give up unless the lots are all at hand, and every condition is of them all."""
-    told, equal = lots.amounts, outline.all("equal")
-    verbs = {amount.verb for amount in told}
+def _check_at_hand(outline: Outline, lots: Lots) -> None:
+    """Give up unless those who group the lots have them all, and get no more."""
+    told, verbs = lots.amounts, {amount.verb for amount in lots.amounts}
     outline.require(len(verbs) == 1 or all(outline.is_in(verb, "having") for verb in verbs))
     outline.require(all(amount.number and amount.number.value > 0 for amount in told))
-    subjects = [cue for cue in outline.body if cue.part == "subject"]
-    clauses = {amount.clause for amount in told}
-    holders = {cue.name for cue in subjects if cue.name and cue.clause in clauses}
-    later = [cue for cue in subjects if cue.index > told[-1].index and not cue.noun]
-    outline.require(len(holders) < 2 or later and all(cue.plural for cue in later))
-    outline.require(not holders or all(cue.name in ("", *holders) for cue in later))
-    verbs = {cue.noun for cue in outline.cues[told[-1].index :] if cue.says == "verb"}
-    outline.require(not any(outline.lexicon.verbs.can(verb, "buy") for verb in verbs - {"get"}))
-    places = {cue.index for amount in told for cue in outline.stretch(amount, told)}
-    pointers = [cue for cue in outline.all("place") if not cue.noun or lots.touches(cue)]
-    outline.require(all(cue.index in places for cue in pointers))
-    outline.require(all(cue.way != "matched" for cue in equal))
+    later = outline.cues[told[-1].index :]
+    holders = {cue.name for amount in told for cue in outline.subjects_of(amount)} - {""}
+    people = [cue for cue in later[1:] if cue.part == "subject" and not cue.noun]
+    outline.require(len(holders) < 2 or people and all(cue.plural for cue in people))
+    verbs = {cue.noun for cue in later if cue.says == "verb"} - {"get"}
+    outline.require(not any(outline.lexicon.verbs.can(verb, "buy") for verb in verbs))
+    lots.check_holders()
     lots.check_untouched()
+
+
+def _check_conditions(outline: Outline, lots: Lots) -> None:
+    """Give up unless every condition is of all the lots."""
+    equal = outline.all("equal")
+    pointers = [cue for cue in outline.all("place") if not cue.noun or lots.touches(cue)]
+    outline.require(all(cue.index in lots.telling for cue in pointers))
+    outline.require(all(cue.way != "matched" for cue in equal))
     lots.check_together([outline.asked, *equal, *outline.all("unmixed", *_GREATEST)])
-    left = [cue for cue in outline.all("exhaustive") if cue.noun]
-    outline.require(
-        not left or lots.are_meant(*left) or outline.unit(told[0]) and not lots.named(*left)
-    )
+    if left := [cue for cue in outline.all("exhaustive") if cue.noun]:
+        is_stuff = outline.unit(lots.amounts[0]) and not lots.named(*left)  # "no rope is left"
+        outline.require(is_stuff or lots.are_meant(*left))
     outline.require(not any(cue.noun for cue in equal) or lots.are_meant(*equal))
 
 
@@ -82,17 +73,23 @@ def _check_kinds(outline: Outline, lots: Lots) -> None:
     outline.require(all(heads) and not lots.are_one)
     has_people = any(nouns.is_a(head, "person") for head in heads)
     outline.require(not has_people or all(map(nouns.is_person, heads)))
-    for first, second in (pair for both in combinations(heads, 2) for pair in (both, both[::-1])):
-        outline.require(first == second or outline.lexicon.relate(first, second) not in WITHIN)
-    outline.require(not any(a < b or b < a for a, b in combinations(lots.words, 2)))
+    pairs = permutations(set(heads), 2)
+    outline.require(all(outline.lexicon.relate(*pair) not in WITHIN for pair in pairs))
+    outline.require(not any(a < b for a, b in permutations(lots.words, 2)))
     outline.require(all(a.number and a.number.value.denominator == 1 for a in lots.amounts))
-    if len(heads) > 2:  # a third kind may be told for another reason
-        later = [cue for cue in outline.body if cue.says != "amount" and cue is not outline.asked]
-        is_named = any(lots.touches(cue) and lots.are_meant(cue) for cue in later)
-        is_named |= lots.named(*later) == lots.everyone
-        is_named |= any(cue.determiner in ("them", "sort") for cue in later)
-        kin = frozenset.intersection(*map(nouns.lineage, heads))
-        outline.require(is_named or any(not outline.is_in(noun, "catch_all") for noun in kin))
+    outline.require(len(heads) == 2 or _are_all_meant(outline, lots, heads))
+
+
+def _are_all_meant(outline: Outline, lots: Lots, heads: list[str]) -> bool:
+    """Say whether several kinds are akin or named again. A third may be told for another reason."""
+    later = [cue for cue in outline.body if cue.says != "amount" and cue is not outline.asked]
+    kin = frozenset.intersection(*map(outline.lexicon.nouns.lineage, heads))
+    return (
+        any(lots.touches(cue) and lots.are_meant(cue) for cue in later)
+        or lots.named(*later) == lots.everyone
+        or any(cue.determiner in ("them", "sort") for cue in later)
+        or any(not outline.is_in(noun, "catch_all") for noun in kin)
+    )
 
 
 def _groups(outline: Outline, lots: Lots) -> set[str]:
@@ -116,35 +113,50 @@ def _is_thing(lots: Lots, cue: Told) -> bool:
 
 
 def _of_counts(outline: Outline, lots: Lots, stated: list[Amount]) -> Amount:
-    asked, groups = outline.asked, _groups(outline, lots)
-    equal = [cue for cue in outline.all("equal") if _is_of_each(outline, cue)]
-    outline.require(len(equal) == len(outline.all("equal")) and not outline.all("square"))
-    (bound, *others) = outline.all(*_GREATEST, "least")
-    outline.require(not others and asked.says in (bound.says, "many"))
+    """Answer for groups of things that are counted."""
+    equal, bound = outline.all("equal"), _bound(outline, "many")
+    outline.require(all(_is_of_each(outline, cue) for cue in equal) and not outline.all("square"))
+    groups = _groups(outline, lots)
     is_of_groups = outline.head(bound) in groups or not bound.noun and bound.says == "most"
-    asks_groups, unit = outline.head(asked) in groups, outline.counted(asked)
-    asks_each = any(_is_one_group(outline, cue, groups) for cue in outline.asking[1:])
+    if outline.head(outline.asked) not in groups:
+        outline.require(any(_is_one_group(outline, cue, groups) for cue in outline.asking[1:]))
     if outline.all("unmixed"):
         outline.require(outline.all("same_size", "equally") or equal)
         outline.require(is_of_groups == (bound.says == "least"))
         outline.require(is_of_groups or not bound.noun or lots.are_meant(bound))
-        size = outline.result("greatest_common_factor", "", "the size of each group", of=stated)
-        if asks_groups:
-            outline.require(not lots.named(asked) or lots.are_meant(asked))
-            return outline.result("shares", unit, f"the {unit}", of=stated, by=[size])
-        outline.require(asks_each and lots.are_meant(asked))
-        return outline.result("sum", unit, f"the {unit} in each group", left=[size])
+        return _of_unmixed_groups(outline, lots, stated)
+    outline.require(is_of_groups and bound.says == "most")
+    return _of_identical_groups(outline, lots, stated, outline.counted(bound))
+
+
+def _bound(outline: Outline, *asking: str) -> Told:
+    """Return the one "greatest" or "least", which is asked for unless the question says so."""
+    bound, *others = outline.all(*_GREATEST, "least")
+    outline.require(not others and outline.asked.says in (bound.says, *asking))
+    return bound
+
+
+def _of_unmixed_groups(outline: Outline, lots: Lots, stated: list[Amount]) -> Amount:
+    """Answer for the size of the largest groups of one kind each, or for how many they are."""
+    asked, unit = outline.asked, outline.counted(outline.asked)
+    size = outline.result("greatest_common_factor", "", "the size of each group", of=stated)
+    if outline.head(asked) in _groups(outline, lots):
+        outline.require(not lots.named(asked) or lots.are_meant(asked))
+        return outline.result("shares", unit, f"the {unit}", of=stated, by=[size])
+    outline.require(lots.are_meant(asked))
+    return outline.result("sum", unit, f"the {unit} in each group", left=[size])
+
+
+def _of_identical_groups(outline: Outline, lots: Lots, stated: list[Amount], name: str) -> Amount:
+    """Answer for the most groups with the same contents, or for what is in each."""
+    asked, equal, unit = outline.asked, outline.all("equal"), outline.counted(outline.asked)
     is_by_kind = any(cue.determiner == "sort" for cue in equal) or _names_each(lots, equal)
     outline.require(is_by_kind or outline.all("alike", "equally"))
-    outline.require(is_of_groups and bound.says == "most")
-    counted = outline.counted(bound)
-    most = outline.result(
-        "greatest_common_factor", counted, f"the {counted or 'groups'}", of=stated
-    )
-    if asks_groups:
+    most = outline.result("greatest_common_factor", name, f"the {name or 'groups'}", of=stated)
+    if outline.head(asked) in _groups(outline, lots):
         return most
     named = lots.named(asked) or lots.everyone
-    outline.require(asks_each and asked.noun and (len(named) == 1 or lots.are_meant(asked)))
+    outline.require(asked.noun and (len(named) == 1 or lots.are_meant(asked)))
     outline.require(asked.determiner != "sort" and outline.beside(asked, 1).part != "also")
     shared = [stated[n] for n in sorted(named)]
     return outline.result("shares", unit, f"the {unit} in each", of=shared, by=[most])
@@ -171,20 +183,24 @@ def _names_each(lots: Lots, cues: list[Told]) -> bool:
     return all(words & (own - shared) for own in lots.words)
 
 
-def _of_lengths(outline: Outline, lots: Lots, stated: list[Amount]) -> Amount:
-    asked, told, units = outline.asked, lots.amounts, outline.units
-    outline.require({units.measure(amount.noun) for amount in told} == {"length"})
-    (bound, *others) = outline.all(*_GREATEST, "least")
-    outline.require(not others and asked.says in (bound.says, "many", "extent"))
-    ways = {cue.way for cue in (*told, bound, asked)} - {""}
-    is_tiled = bool(outline.all("square"))
-    if is_tiled:
+def _check_cut_or_tiled(outline: Outline, told: list[Told], bound: Told) -> None:
+    """Give up unless some lengths are cut into equal pieces, or a floor is laid with squares."""
+    outline.require({outline.units.measure(amount.noun) for amount in told} == {"length"})
+    outline.require(bound.says != "most" and not outline.all("equal", "unmixed"))
+    if outline.all("square"):
         outline.require(len(told) == 2 and told[0].sentence == told[1].sentence)
-        outline.require(len({a.way for a in told} - {""}) == 2 and asked.says != "least")
+        outline.require(len({a.way for a in told} - {""}) == 2 and outline.asked.says != "least")
     else:
+        ways = {cue.way for cue in (*told, bound, outline.asked)} - {""}
         outline.require(outline.all("same_size", "alike", "equally") and len(ways) < 2)
         outline.require(any(outline.is_in(cue.verb, "cutting") for cue in outline.cues))
-    outline.require(bound.says != "most" and not outline.all("equal", "unmixed"))
+
+
+def _of_lengths(outline: Outline, lots: Lots, stated: list[Amount]) -> Amount:
+    """Answer for the length of the longest equal pieces, or for how many they are."""
+    asked, told, units = outline.asked, lots.amounts, outline.units
+    bound, is_tiled = _bound(outline, "many", "extent"), outline.all("square")
+    _check_cut_or_tiled(outline, told, bound)
     wanted = [cue for cue in outline.asking if outline.unit(cue) and not cue.number]
     unit = outline.unit((wanted or told)[0])
     outline.require(units.measure(unit) == "length")

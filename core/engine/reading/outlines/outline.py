@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from core.common.errors import MisreadingError, Span
@@ -13,6 +14,7 @@ from core.engine.reading.story import Story
 NAMING = ""  # what a cue says if it only names something
 _ANYWHERE = (NAMING, "verb", "link", "scene")  # every reader understands these
 _AFTER_A_NOUN = ("from", "on", "to")
+_OF_A_GROUP = ("each", "alike", "same_size")
 _NUMBERED = ("amount", "period", "step", "member")
 
 
@@ -29,7 +31,7 @@ class Told(Cue):
 
 def _placed(sentences: Sequence[Sequence[Cue]]) -> Iterator[Told]:
     """Give each cue its clause and verb. A later member of a list says what the first one does."""
-    index, clause, place = 0, 0, Cue()
+    index, clause, place, size = 0, 0, Cue(), Cue()
     for number, cues in enumerate(sentences):
         verb, last, clause, has_verb = Cue(), Cue(), clause + 1, False
         for at, cue in enumerate(cues):
@@ -46,6 +48,9 @@ def _placed(sentences: Sequence[Sequence[Cue]]) -> Iterator[Told]:
                 place = cue
             elif cue.says == "place" and place.noun:  # "the first bell ..., and the second"
                 fields |= {"noun": place.noun, "words": (*cue.words, place.noun)}
+            elif cue.way == "size" and cue.part == "object":  # "6 cards at a time, and 9"
+                size = cue if cue.noun else size
+                fields |= {"noun": size.noun, "words": size.words}
             last = Told(
                 **fields,
                 index=index,
@@ -138,22 +143,27 @@ class Outline:
             self.require(cue.number.value == len(amounts))
             self.story.tally(cue.number, amounts)
 
+    def subjects_of(self, cue: Told) -> list[Told]:
+        """Return the subjects of a cue's clause."""
+        return [c for c in self.cues if c.clause == cue.clause and c.part == "subject"]
+
     def group_of(self, amount: Told) -> Told | None:
         """Return the pack of "packs of 6", "6 in each pack" or "a pack holds 6"."""
         before, after = self.beside(amount, -1), self.beside(amount, 1)
+        earlier = [cue for cue in self.sentence_of(amount) if cue.index < amount.index]
         if amount.way == "size" or before.way == "size" and not amount.noun:
-            packs = (c for c in self.sentence_of(amount)[::-1] if c.index < amount.index)
-            return next((cue for cue in packs if cue.says == "pack"), None)
+            return next((cue for cue in reversed(earlier) if cue.says == "pack"), None)
         if after.says == "each" and after.part not in ("also", "subject"):
             return after
-        clause = [cue for cue in self.cues if cue.clause == amount.clause]
-        for cue in (cue for cue in clause if cue.index < amount.index):
-            is_holder = cue.part == "subject" and self.is_in(cue.verb, "holding_so_many")
-            is_any = cue.determiner == "a" or not cue.determiner and cue.plural
-            if cue.says == "each" or is_holder and is_any and self.is_in(cue.noun, "pack"):
-                return cue
         is_pack = after.determiner == "a" and self.is_in(after.noun, "pack")
-        return after if is_pack and after.part in ("in", "on", "to") else None
+        holders = (cue for cue in earlier if cue.clause == amount.clause and self._holds(cue))
+        return next(holders, after if is_pack and after.part in ("in", "on", "to") else None)
+
+    def _holds(self, cue: Told) -> bool:
+        """Say whether a cue is of any one pack: "each box", or the "boxes" of "boxes hold 6"."""
+        is_holder = cue.part == "subject" and self.is_in(cue.verb, "holding_so_many")
+        is_any = cue.determiner == "a" or not cue.determiner and cue.plural
+        return cue.says == "each" or is_holder and is_any and self.is_in(cue.noun, "pack")
 
     def stretch(self, amount: Told, amounts: Sequence[Told]) -> list[Told]:
         """Return the cues that tell of one of some amounts: those since the one before."""
@@ -174,9 +184,10 @@ class Outline:
 class Lots:
     """The amounts that a story sets side by side, each known by the words that tell it apart."""
 
-    def __init__(self, outline: Outline, amounts: Sequence[Told]) -> None:
+    def __init__(self, outline: Outline, amounts: list[Told]) -> None:
         self.outline, self.amounts, self.everyone = outline, amounts, set(range(len(amounts)))
         stretches = [outline.stretch(amount, amounts) for amount in amounts]
+        self.telling = {cue.index for cues in stretches for cue in cues}  # the cues that tell them
         doers = [self._words(*filter(_is_doer, cues)) for cues in stretches]
         if len({frozenset(names) for names in doers if names}) < 2:
             doers = [set()] * len(amounts)  # one person's name tells nothing apart
@@ -241,34 +252,53 @@ class Lots:
         is_noun = cue.noun and cue.says != "verb"
         return bool(is_noun and (self.named(cue) or any(self.overlaps(cue))))
 
+    def check_holders(self) -> None:
+        """Give up if someone is named, after the amounts, who is none of those that have them."""
+        outline, last = self.outline, self.amounts[-1]
+        holders = {cue.name for one in self.amounts for cue in outline.subjects_of(one)} - {""}
+        later = (cue for cue in outline.cues[last.index :] if _is_doer(cue))
+        outline.require(not holders or all(cue.name in holders for cue in later))
+
     def check_untouched(self, own: Iterable[str] = ()) -> None:
         """Give up unless the story only has these things and handles them, and has no others.
 
         `own` are further verbs that do no harm.
         """
         outline, verbs, first = self.outline, set(own), self.amounts[0]
-        telling = {cue.index for one in self.amounts for cue in outline.stretch(one, self.amounts)}
-        groups = outline.all("each", "alike", "same_size")
-        told = outline.words([*outline.cues[: first.index], *outline.all("amount"), *groups])
-        told = told.union(*self.words)
         for cue in outline.body:
             is_safe = cue.verb in ("", *verbs) or outline.is_in(cue.verb, "having", "handling")
             if cue.says == "verb":
                 outline.require(is_safe or cue.is_aside or cue.clause < first.clause)
             elif cue.says != "amount" and self.touches(cue):
-                outline.require(is_safe or cue.says != NAMING)
-                new = outline.words([cue]) - told - {outline.head(cue)}  # "the fresh roses"
-                new = {word for word in new if not self._takes_in(word)}
-                is_group = outline.head(cue) in map(outline.head, groups)
-                outline.require(cue.index in telling or is_group or not (new or self._is_some(cue)))
-            elif cue.name and cue.index not in telling:  # whoever is given the things has them
+                outline.require((is_safe or cue.says != NAMING) and self._is_of_all(cue))
+            elif cue.name and cue.index not in self.telling:  # whoever is given things has them
                 outline.require(cue.part == "subject" or cue.is_aside or cue.index < first.index)
-            elif cue.says == NAMING and cue.plural and cue.noun:
-                is_had = cue.part == "object" and outline.is_in(cue.verb, "having")
-                is_listed = cue.part == "also" and outline.beside(cue, -1).says == "amount"
-                is_new = outline.head(cue) not in told | {outline.head(outline.asked)}
-                outline.require(not (is_new and (is_had or is_listed)))
+            else:
+                outline.require(not self._is_another_kind(cue))
         self._check_lists()
+
+    @cached_property
+    def _known(self) -> set[str]:
+        """The words of the things and their groups, and all that come before them."""
+        outline = self.outline
+        told = outline.all("amount", *_OF_A_GROUP)
+        return outline.words([*outline.cues[: self.amounts[0].index], *told]).union(*self.words)
+
+    def _is_of_all(self, cue: Told) -> bool:
+        """Say whether a cue that names the things leaves none out, as "the fresh roses" would."""
+        outline = self.outline
+        new = outline.words([cue]) - self._known - {outline.head(cue)}
+        is_group = outline.head(cue) in map(outline.head, outline.all(*_OF_A_GROUP))
+        is_whole = all(map(self._takes_in, new)) and not self._is_some(cue)
+        return cue.index in self.telling or is_group or is_whole
+
+    def _is_another_kind(self, cue: Told) -> bool:
+        """Say whether a cue brings in further things, of which no amount is told."""
+        outline = self.outline
+        is_had = cue.part == "object" and outline.is_in(cue.verb, "having")
+        is_listed = cue.part == "also" and outline.beside(cue, -1).says == "amount"
+        is_new = outline.head(cue) not in {"", *self._known, outline.head(outline.asked)}
+        return cue.says == NAMING and cue.plural and is_new and (is_had or is_listed)
 
     def _takes_in(self, noun: str) -> bool:
         return all(self.overlaps(Told(noun=noun, words=(noun,))))
@@ -294,9 +324,7 @@ class Lots:
 
     def check_together(self, besides: Iterable[Told]) -> None:
         """Give up if anything but the telling of a lot is said of only some of them."""
-        outline, skipped = self.outline, {cue.index for cue in besides}
-        for amount in self.amounts:
-            skipped.update(cue.index for cue in outline.stretch(amount, self.amounts))
+        outline, skipped = self.outline, self.telling | {cue.index for cue in besides}
         rest = [cue for cue in outline.body if cue.index not in skipped]
         for (_, is_naming), run in groupby(rest, lambda c: (c.sentence, bool(self.named(c)))):
             outline.require(not is_naming or self.named(*run) == self.everyone)

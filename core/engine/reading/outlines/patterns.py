@@ -14,6 +14,7 @@ _CYCLES = {  # each name by its first three letters
     "month": ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"),
 }
 _AT_A_PLACE = ("subject", "also", "in", "on", "into", "for", "from", "")
+_LATER = ("now", "after")  # "there are 5 now", and "after 3 days"
 _WEEKEND = {5, 6}
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _STEPS = {"more": "plus", "fewer": "excess", "times": "product"}  # with their relations
@@ -55,30 +56,14 @@ def term_of_a_story(outline: Outline) -> Amount | None:
     amounts, asked, steps = outline.all("amount"), outline.asked, outline.all("step")
     if outline.all("member") or not (steps or outline.all("continues")):
         return None
-    outline.admit("amount", "place", "date", "many", "continues", "step", "before", "each", "after")
+    outline.admit("amount", "place", "date", "many", "continues", "step", "before", "each", *_LATER)
     outline.require(amounts and asked.says == "many" and len(steps) < 2)
-    _check_alike(outline, [*amounts, *steps])
+    _check_same_things(outline, [*amounts, *steps])
+    _check_same_doer(outline, outline.words(amounts[:1]))
+    _check_same_doing(outline, [*amounts, *steps])
     unit = outline.unit(asked) or outline.unit(amounts[0]) or outline.counted(asked)
     unit = unit or outline.counted(amounts[0])
-    told = [cue for cue in outline.body if cue.says in ("amount", "place", "date", "after")]
-    last, series = told[-1], ""
-    outline.require(last in outline.asking and last.says != "amount")
-    if last.says == "after":
-        assert last.number
-        outline.require(len(told) == 2 and steps and not outline.all("before"))
-        outline.require(last.number.value.denominator == 1 and last.verb in ("be", "have"))
-        terms, wanted, series = {0: told[0]}, int(last.number.value), last.noun
-    else:
-        outline.require(len(told) == 2 * len(amounts) + 1)
-        pairs = [
-            sorted(pair, key=lambda cue: cue.says != "amount")
-            for pair in zip(told[:-1:2], told[1::2], strict=True)
-        ]
-        outline.require(
-            all(a.says == "amount" != b.says and a.sentence == b.sentence for a, b in pairs)
-        )
-        series, (*places, wanted) = _places(outline, [*(place for _, place in pairs), last])
-        terms = dict(zip(places, amounts, strict=True))
+    last, series, terms, wanted = _told_terms(outline, amounts)
     eaches = [cue for cue in outline.body if cue.says in ("each", "before")]
     outline.require(all(outline.head(cue) in ("", series) for cue in eaches))
     measure = outline.unit(amounts[0])  # a step down is no count of things
@@ -92,10 +77,26 @@ def term_of_a_story(outline: Outline) -> Amount | None:
     return _as_an_amount(outline, term, unit)
 
 
-def _check_alike(outline: Outline, amounts: list[Told]) -> None:
-    """Give up unless the amounts and the question are of the same things, doer and doing."""
-    asked, lexicon = outline.asked, outline.lexicon
-    kinds = [outline.words([amount]) for amount in amounts]
+def _told_terms(outline: Outline, amounts: list[Told]) -> tuple[Told, str, Terms, int]:
+    """Return the place that is asked about, the noun of all places, the terms, and its number."""
+    *told, last = [c for c in outline.body if c.says in ("amount", "place", "date", "after")]
+    outline.require(last in outline.asking and last.says != "amount")
+    if last.says == "after" and last.number:  # "after 3 days"
+        outline.require(len(told) == 1 and outline.all("step") and not outline.all("before"))
+        outline.require(last.number.value.denominator == 1 and last.verb in ("be", "have"))
+        return last, last.noun, {0: told[0]}, int(last.number.value)
+    dates = [cue for cue in told if cue.says != "amount"]
+    outline.require(len(dates) == len(amounts) and not outline.all("now"))
+    for at, (amount, date) in enumerate(zip(amounts, dates, strict=True)):
+        outline.require({amount, date} == {*told[2 * at : 2 * at + 2]})
+        outline.require(amount.sentence == date.sentence)
+    series, (*places, wanted) = _places(outline, [*dates, last])
+    return last, series, dict(zip(places, amounts, strict=True)), wanted
+
+
+def _check_same_things(outline: Outline, amounts: list[Told]) -> None:
+    """Give up unless the amounts and the question are of the same things."""
+    asked, kinds = outline.asked, [outline.words([amount]) for amount in amounts]
     measured = {amount.noun for amount in amounts if outline.unit(amount)}
     outline.require(len({cue.way for cue in (*outline.all("amount"), asked)} - {""}) < 2)
     outline.require(len(measured) < 2 and all(kind <= kinds[0] for kind in kinds))
@@ -103,34 +104,41 @@ def _check_alike(outline: Outline, amounts: list[Told]) -> None:
     wanted = outline.words([asked]) - ({"money"} if measured else set())
     is_introduced = any(outline.words([cue]) == wanted >= kinds[0] for cue in outline.opening)
     outline.require(wanted <= kinds[0] or is_introduced)
-    subjects = [cue for cue in outline.body if cue.part == "subject" and cue.says == NAMING]
-    counted = [cue for cue in subjects if cue.way == "number"]  # "the number of seats doubles"
-    outline.require(all(outline.words([cue]) <= kinds[0] for cue in counted))
-    subjects = [cue for cue in subjects if not cue.is_aside and cue not in counted]
-    doers = [words for cue in subjects if (words := outline.words([cue]))]
-    outline.require(all(a <= b or b <= a or a | b <= kinds[0] for a, b in combinations(doers, 2)))
-    outline.require(len({cue.name for cue in outline.cues if cue.part == "subject"} - {""}) < 2)
-    outline.require(not {"he", "she"} <= {cue.determiner for cue in subjects})
     known = outline.words(outline.cues[: asked.index])
     outline.require(all(outline.words([c]) <= known for c in outline.asking if c.says == NAMING))
+
+
+def _check_same_doer(outline: Outline, kind: set[str]) -> None:
+    """Give up unless every clause has one subject, or is about the things of some kind."""
+    subjects = [cue for cue in outline.body if cue.part == "subject" and cue.says == NAMING]
+    counted = [cue for cue in subjects if cue.way == "number"]  # "the number of seats doubles"
+    outline.require(outline.words(counted) <= kind)
+    subjects = [cue for cue in subjects if not cue.is_aside and cue not in counted]
+    doers = [outline.words([cue]) for cue in subjects]
+    outline.require(all(a <= b or b <= a or a | b <= kind for a, b in combinations(doers, 2)))
+    outline.require(len({cue.name for cue in outline.cues if cue.part == "subject"} - {""}) < 2)
+    outline.require(not {"he", "she"} <= {cue.determiner for cue in subjects})
+
+
+def _check_same_doing(outline: Outline, amounts: list[Told]) -> None:
+    """Give up unless every clause tells of one doing, with nothing else that it is done to."""
     verbs = [cue for cue in outline.body if cue.says == "verb" and not cue.is_aside]
-    outline.require(len(verbs) <= len(amounts) + 1)
+    outline.require(0 < len(verbs) <= len(amounts) + 1)
     outline.require(all(cue.way != "perfect" for cue in verbs if cue in outline.asking))
-    senses = [
-        {verb, *(sense.name for sense in lexicon.verbs.senses.get(verb, ()))}
-        | (
-            {"be"}
-            if outline.is_in(verb, "holding_so_many") or _is_placing(outline, verb)
-            else set()
-        )
-        | ({"make"} if lexicon.verbs.can(verb, "make") else set())
-        for verb in {cue.noun for cue in verbs}
-    ]
-    outline.require(senses and set.intersection(*senses))
-    objects = [cue for cue in outline.body if cue.says == NAMING and cue.part in ("object", "also")]
-    objects = [cue for cue in objects if not cue.is_aside and cue.index > amounts[0].index]
-    is_same = len({frozenset(cue.words) for cue in objects}) == 1 and amounts[0].part == "subject"
-    outline.require(not objects or is_same)  # "5 pupils joined the club"
+    outline.require(set.intersection(*(_senses(outline, cue.noun) for cue in verbs)))
+    later = outline.cues[amounts[0].index + 1 :]
+    objects = [c for c in later if c.says == NAMING and c.part in ("object", "also")]
+    named = {frozenset(cue.words) for cue in objects if not cue.is_aside}
+    outline.require(len(named) <= (amounts[0].part == "subject"))  # "5 pupils joined the club"
+
+
+def _senses(outline: Outline, verb: str) -> set[str]:
+    """Return what a verb may say in a pattern. To put 5 in a row is for 5 to be there."""
+    verbs = outline.lexicon.verbs
+    found = {verb, *(sense.name for sense in verbs.senses.get(verb, ()))}
+    if outline.is_in(verb, "holding_so_many") or _is_placing(outline, verb):
+        found.add("be")
+    return found | {"make"} if verbs.can(verb, "make") else found
 
 
 def _is_placing(outline: Outline, verb: str) -> bool:
@@ -199,8 +207,7 @@ def _inferred(
     rule, order, _ = min(fits, key=lambda fit: (len(fit[0].patterns[0].slots), fit[0].name))
     slots = [slot for slot, _ in rule.patterns[0].slots]
     amounts = {n: outline.stated(term, unit, signed=True) for n, term in terms.items()}
-    is_direct = bool(place.number) and rule.name == _CONSTANT_DIFFERENCE and {1, 2} <= terms.keys()
-    is_direct = is_direct and wanted > max(terms) + 1 and not outline.unit(place)
+    is_direct = _has_a_formula(rule, terms, wanted) and place.number and not outline.unit(place)
     outline.require(is_direct or not is_far)
     order = [n for n in order if not is_direct or n <= max(terms)]
     told = {n: amounts.pop(n) for n in order[len(slots) :] if n in amounts}
@@ -212,6 +219,11 @@ def _inferred(
         far = {"first": [amounts[1]], "second": [amounts[2]], "place": [story.number(place.number)]}
         amounts[wanted] = _term(outline, "term", unit, wanted, far)
     return amounts[wanted]
+
+
+def _has_a_formula(rule: Rule, terms: Terms, wanted: int) -> bool:
+    """Say whether a term beyond the next can be found from the first two, without those between."""
+    return rule.name == _CONSTANT_DIFFERENCE and {1, 2} <= terms.keys() and wanted > max(terms) + 1
 
 
 def _term(

@@ -16,6 +16,8 @@ from core.engine.reading.reference.agreement import Agreement, written
 from core.engine.reading.reference.naming import is_quality
 
 _PERSONAL = ("he", "she")
+_LISTING = ("and", "or")  # a scene with one of these may name more than the rows do
+_VERB, _THINGS = "verb", "things"
 
 
 @dataclass(eq=False)
@@ -86,7 +88,7 @@ class Entries(Component):
         rows, wanted = self.rows[entry.name], list(self._phrases(entry.about))
         self.consulted.add(entry.name)
         if entry.of:
-            wanted += self._all_about(entry.of.name)
+            wanted += self._beyond_the_scene(self._all_about(entry.of.name), entry)
         if Mark.SEPARATE in entry.marks:
             wanted = [self._by_quality(phrase, rows) for phrase in wanted]
         if entry.of:
@@ -101,6 +103,7 @@ class Entries(Component):
             self._check_further(found)
         if Mark.ALL in entry.marks:
             self._check_changes(found, wanted)
+            self._check_none_skimmed(found, entry)
         self._check_comparable(found, entry)
         amounts = [self._amount(row, rows) for row in found]
         self._count(wanted, amounts)
@@ -138,7 +141,7 @@ class Entries(Component):
                 continue
             self.cite(*written(phrase), *_labels([phrase]))
             who = phrase.owner or phrase
-            self.names |= {who.name} - {""}
+            self.names |= {who.name} - {""} if phrase.noun != "person" else set()
             if who.pronoun in _PERSONAL and len(self.names) > 1:
                 raise MisreadingError("this may be any of several people", who.span)
             if who.pronoun in _PERSONAL and self.names:
@@ -153,6 +156,29 @@ class Entries(Component):
         """Return all that has been said in one list, by which rows of another are looked up."""
         self.consulted.add(name)
         return [*self.headings[name], *(p for row in self.rows[name] for p in row.about)]
+
+    def _beyond_the_scene(self, wanted: list[Phrase], entry: Entry) -> list[Phrase]:
+        """Leave out the things and the doing that the opening names, where a list names none."""
+        scene, rows = self.story.scene, self.rows[entry.name]
+        if Mark.ALL not in entry.marks or not scene.isdisjoint(_LISTING):
+            return wanted
+        told = [*self.headings[entry.name], *(p for row in rows for p in (row.value, *row.about))]
+        untold = {_VERB, _THINGS} - set(map(self._sort_of, told))
+        return [p for p in wanted if self._sort_of(p) not in untold or scene.isdisjoint(written(p))]
+
+    def _sort_of(self, phrase: Phrase) -> str:
+        """Say whether a phrase is a verb, or names things that may be counted, or neither."""
+        if Mark.VERB in phrase.marks:
+            return _VERB
+        is_setting = self.fits(phrase.noun, "time") or self.fits(phrase.noun, "one_go")
+        return _THINGS if phrase.plural and self._words([phrase]) and not is_setting else ""
+
+    def _check_none_skimmed(self, rows: list[_Row], entry: Entry) -> None:
+        """Rule out a list that may lack a row, since a skimmed sentence tells of the same doing."""
+        verbs = (p.noun for row in rows for p in row.about if Mark.VERB in p.marks)
+        done = {text for v in verbs for text, form in self.lexicon.verbs.forms(v) if form == "PAST"}
+        if self.story.skimmed and done & self.story.scene:
+            raise MisreadingError("the opening may tell of one more of these", entry.span)
 
     def _by_quality(self, phrase: Phrase, rows: list[_Row]) -> Phrase:
         """Leave out the noun of "red beads" if the rows are only "red" and "blue"."""
@@ -308,7 +334,8 @@ class Entries(Component):
             for pair in combinations(told, 2)
             for ours, theirs in (pair, pair[::-1])
         )
-        if is_nested or not (is_all and is_meant):
+        may_be_others = self.story.skimmed and self.story.scene & words.union(_LISTING, *told)
+        if is_nested or may_be_others or not (is_all and is_meant):
             raise MisreadingError("these may not add up to what is meant", entry.span)
         self.story.assume("only_parts", entry.span)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from core.common.errors import MisreadingError, Span, unsupported
@@ -12,6 +13,7 @@ from core.engine.reading.small_talk import SCENE_SETTING
 from core.engine.reading.topics.things import Referent, Things
 
 USUAL_SHAPE = "usual_shape"  # the convention by which measurements show a figure
+_PI_IN_HUNDREDTHS = 314
 _BULKY = "bulky"  # a class of nouns, which a `figures` block may name as it does a word
 
 
@@ -119,4 +121,25 @@ class FigureReader(Component):
             return self.things.attribute(thing, name, thing.span)
         for other in (other for other in self.things.known if name in other.attributes):
             return other.attributes[name]
-        raise unsupported(f"this exactly, since the text gives no value for {name}", question)
+        constant = self.things.attribute(thing, name, question)
+        formula, slots = self._usual_value(thing, name, question), {name: constant}
+        self.story.relate(formula, question, None, signed=False, whole=False, **slots)
+        return constant
+
+    def _values_of(self, amounts: list[Amount]) -> Iterator[Fraction]:
+        """Yield the numbers that the text gives for some attributes."""
+        facts = self.story.facts
+        for fact in (f for f in facts if isinstance(f, Relation) and f.name == "equal"):
+            told = facts[fact.slots["right"][0].fact]
+            if fact.slots["left"][0] in amounts and isinstance(told, Relation) and told.number:
+                yield from filter(None, [told.number.value])
+
+    def _usual_value(self, thing: Referent, name: str, question: Span) -> str:
+        """Return the formula that gives a constant one of its usual values."""
+        usual = sorted(self.lexicon.nouns.members(f"usual_{name}"))
+        if not usual:
+            raise unsupported(f"this exactly, since the text gives no value for {name}", question)
+        multiples = [a for n, a in thing.attributes.items() if self.fits(n, f"multiple_of_{name}")]
+        if any(100 * value % _PI_IN_HUNDREDTHS == 0 for value in self._values_of(multiples)):
+            return usual[0]
+        return self.story.choose(usual, question, lambda way: f"with {way.replace('_', ' ')}")

@@ -20,10 +20,17 @@ class TopicReader(Component):
     def __init__(self, terms: Terms) -> None:
         super().__init__(terms.lots)
         self.terms = terms
-        self.waiting: list[tuple[int, Phrase]] = []  # each with its sentence
+        self.waiting: list[tuple[int, Topic | Phrase]] = []  # each with its sentence
 
     def read(self, statement: Topic | Phrase) -> None:
         """Read a statement. One that is marked `later` waits until the story is known."""
+        phrase = statement.of if isinstance(statement, Topic) else statement
+        if phrase and Mark.LATER in phrase.marks:
+            self.waiting.append((self.story.sentence, statement))
+        else:
+            self._read(statement)
+
+    def _read(self, statement: Topic | Phrase) -> None:
         if isinstance(statement, Topic):
             self.terms.agreement.check(statement)
             self.cite(*written(statement.of))
@@ -31,8 +38,6 @@ class TopicReader(Component):
             self.terms.entries.add(statement)
         elif type(statement) is Phrase:
             self.terms.things.mention(statement)
-        elif Mark.LATER in statement.marks:
-            self.waiting.append((self.story.sentence, statement))
         else:
             self.terms.read(statement)
 
@@ -40,11 +45,12 @@ class TopicReader(Component):
         """Read the statements that have waited."""
         for sentence, statement in self.waiting:
             self.story.sentence = sentence
-            self.terms.read(statement)
+            self._read(statement)
 
     def counting(self, number: Amount, unit: str) -> tuple[Amount, str]:
         """Return a plain number as so many of the things that a topic counts, be they even cups."""
-        if unit or not (things := self.terms.agreement.first.get("counted")):
+        things = self.terms.agreement.first.get("counted")
+        if not things or self.units.scale(unit).dimension:
             return number, unit
         if not (unit := self.unit(things)):
             return number, self.units.counted(things.noun)

@@ -168,5 +168,6 @@ class Things(Component):
             or (shown := self.figures.named_by(word))
             and (shown in own or not any(own))
         }
-        is_called = not heads.isdisjoint(thing.heads) or heads <= shapes
-        return is_called and words - shapes <= thing.words
+        general = {w for w in heads if any(self.agreement.includes(w, own) for own in thing.heads)}
+        is_called = not heads.isdisjoint(thing.heads) or heads <= shapes | general
+        return is_called and words - shapes - general <= thing.words
