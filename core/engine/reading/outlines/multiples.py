@@ -1,4 +1,4 @@
-"""Things that come in packs and are wanted in equal numbers, or that are grouped in several ways."""
+"""Things that come in packs and are wanted in equal numbers, or are grouped in several ways."""
 
 from itertools import takewhile
 

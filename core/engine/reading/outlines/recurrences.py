@@ -14,7 +14,9 @@ def next_together(outline: Outline) -> Amount | None:
     periods = outline.all("period")
     if len(periods) < 2:
         return None
-    outline.admit("period", "amount", "tally", "place", "together", "again", "home", *_TIMES, *_ASKING)
+    outline.admit(
+        "period", "amount", "tally", "place", "together", "again", "home", *_TIMES, *_ASKING
+    )
     outline.require(all(period.number and period.number.value > 0 for period in periods))
     lots = Lots(outline, periods)
     stated = [outline.stated(period, outline.counted(period)) for period in periods]
@@ -32,7 +34,7 @@ def next_together(outline: Outline) -> Amount | None:
 
 
 def _coincidences(lots: Lots) -> tuple[list[Told], list[Told]]:
-    """Return the cues that tell when the events came together, and those that ask when they will."""
+    """Return the cues that tell when the events coincided, and those that ask when they will."""
     outline = lots.outline
     conditions = (cue.index for cue in outline.asking if cue.says == "link" and cue.way == "if")
     question = outline.cues[outline.asked.index : next(conditions, None)]
@@ -45,7 +47,8 @@ def _check_times(lots: Lots) -> None:
     """Give up unless the story names at most one time, and no event has a time of its own."""
     outline, times = lots.outline, lots.outline.all(*_TIMES)
     outline.require(len({(t.says, t.way, t.number and t.number.value) for t in times}) < 2)
-    outline.require(not any(t.index in lots.telling and t.index > lots.amounts[0].index for t in times))
+    later = (time for time in times if time.index > lots.amounts[0].index)
+    outline.require(all(time.index not in lots.telling for time in later))
     named = outline.words(cue for cue in outline.all(NAMING) if cue.part != "object")
     outline.require(not any(outline.lexicon.fits(word, "time") for word in named))
     outline.require(all(cue.index in lots.telling for cue in outline.all("place")))

@@ -30,7 +30,7 @@ class _Row:
 
 
 def _among(rows: list[_Row], entry: Entry) -> list[_Row]:
-    """Return the rows that an entry may stand for: only the first or the last, if it is so marked."""
+    """Return the rows that an entry may stand for: the first or the last, if it is so marked."""
     return rows[:1] if Mark.START in entry.marks else rows[-1:] if Mark.NOW in entry.marks else rows
 
 
