@@ -17,6 +17,7 @@ from core.engine.reading.phrases import (
     is_animate,
     is_any,
     is_asked,
+    is_each,
     measure_of,
     without,
 )
@@ -70,6 +71,8 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
         raise MisreadingError("a member of this list has no object", clause.span)
     if clause.link in ("after", "before") and any(r.name == "while" for r in clause.roles):
         raise MisreadingError("this conjunction belongs to the gerund", clause.span)
+    if Mark.QUESTION in clause.marks and any(has_number(r.objects[0]) for r in clause.remnants):
+        raise MisreadingError("this amount is listed inside the question", clause.span)
     if link := _LINKS.get(clause.link, clause.link):
         clause = revised(clause, link="", marks=(*clause.marks, link))
     clause = _with_own_standard(clause)
@@ -193,7 +196,7 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
             elif role.name == "which":
                 later += _clause(revised(inner, asked=antecedent(clause, inner, lexicon)), lexicon)
             elif role.name in ("absolute", "aim"):
-                told = _clause(in_tense_of(clause, inner), lexicon)
+                told = _clause(in_tense_of(clause, _each_named(clause, inner)), lexicon)
                 (earlier if role.fronted else later).extend(told)
             else:
                 raise unsupported(f"a clause after {role.name!r}", inner.span)
@@ -204,6 +207,14 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     yield from earlier
     yield from arguments(revised(clause, roles=tuple(roles), subject=subject), lexicon)
     yield from later
+
+
+def _each_named(host: Clause, inner: Clause) -> Clause:
+    """Give the "each" of "in boxes, each holding 6" its noun, since no lot counts the boxes."""
+    each, last = inner.subject or Phrase(), (after_verb(host) or [Phrase()])[-1]
+    if not is_each(each) or each.noun or each.of or last.number or not last.plural:
+        return inner
+    return revised(inner, subject=revised(each, noun=last.noun, modifiers=last.modifiers))
 
 
 def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -> None:
