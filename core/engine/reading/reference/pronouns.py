@@ -101,7 +101,8 @@ class PronounResolver:
         if subject and self.agrees(pronoun, subject):
             return [subject]
         # A story may begin in the middle of a tale, and never name its hero.
-        return [] if self.is_asking else [Thing(Sort.PERSON, "person", name=pronoun)]
+        is_a_slip = self.people and subject is None  # "Ann had 5. He found 2" may be of Ann
+        return [] if self.is_asking or is_a_slip else [Thing(Sort.PERSON, "person", name=pronoun)]
 
     def _last_or_object(
         self, pronoun: str, span: Span, subject: Thing | None, last: Thing
