@@ -35,6 +35,8 @@ def check_agreement(facts: Sequence[Fact], lexicon: Lexicon) -> None:
             raise_first(_of_form(fact, fact.subject, lexicon))
         if position:
             raise_first(_of_sequel(facts[position - 1], fact, lexicon))
+        if position and Mark.RUN_ON in fact.marks:
+            raise_first(_of_run_on(facts[position - 1], fact, lexicon))
 
 
 def disagrees(fact: Fact, lexicon: Lexicon) -> bool:
@@ -65,26 +67,33 @@ def _of_form(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
 
 
 def _of_sequel(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
-    """Yield the clashes between a clause and the one before it."""
-    marks, subject = fact.marks, fact.subject
+    """Yield the clashes of a clause that is rather the end of the one before it."""
+    marks, subject = fact.marks, fact.subject or Phrase()
     compared = phrase_in(before, "than") or before.thing or before.subject or Phrase()
     is_open = not role(before if compared is before.thing else compared, "than")
     if Mark.AS in marks and is_open and (compared.factor or Mark.AS in compared.marks):
         yield "this 'as' belongs to the comparison", fact.span
     if Mark.RUN_ON in marks and compared.of and not fact.thing and has_number(compared):
         yield "this clause describes the amount before it", fact.span
-    is_present = (_is_singular(fact) or Mark.PLURAL in marks) and Mark.QUESTION not in marks
-    is_lone = (
-        not fact.thing or Mark.RUN_ON in marks or subject and subject.number and not subject.noun
-    )
-    if may_be_noun(fact.verb, lexicon) and Mark.PAST in before.marks and is_present and is_lone:
+    is_lone = not fact.thing or Mark.RUN_ON in marks or subject.number and not subject.noun
+    if is_lone and _changes_tense(before, fact) and may_be_noun(fact.verb, lexicon):
         yield NOT_A_VERB, fact.span
-    for part in (before, fact) if Mark.RUN_ON in marks else ():
+
+
+def _changes_tense(before: Fact, fact: Fact) -> bool:
+    """Say whether a statement in the present follows one in the past."""
+    is_present = _is_singular(fact) or Mark.PLURAL in fact.marks
+    return Mark.PAST in before.marks and is_present and Mark.QUESTION not in fact.marks
+
+
+def _of_run_on(before: Fact, fact: Fact, lexicon: Lexicon) -> Clashes:
+    """Yield the clashes of two clauses that nothing joins. Each must be whole."""
+    is_timing = has_mark(before, Mark.WHEN, Mark.AFTER, Mark.BEFORE)
+    is_timing = is_timing and any(lexicon.verbs.can(before.verb, trait) for trait in _ALONE)
+    for part in (fact,) if is_timing else (before, fact):
         is_counted = part.subject and (part.subject.number or part.subject.determiner == "some")
         is_whole = lexicon.verbs.can(part.verb, "intransitive") and (part.roles or is_counted)
-        is_timing = has_mark(part, Mark.WHEN, Mark.AFTER, Mark.BEFORE) and part is before
-        is_timing = is_timing and any(lexicon.verbs.can(part.verb, t) for t in _ALONE)
-        if part.thing is None and not (is_whole or is_timing):
+        if part.thing is None and not is_whole:
             yield "this verb lacks its object", part.span
 
 

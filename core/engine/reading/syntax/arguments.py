@@ -21,6 +21,7 @@ from core.engine.reading.phrases import (
     without,
 )
 from core.engine.reading.syntax.clashes import check_fact
+from core.engine.reading.syntax.particles import with_verb
 from core.engine.reading.syntax.scope import scoped
 
 _TAKE_A_RECEIVER = ("gives", "buy", "make", "cost", "need", "earn", "pay", "get", "act", "scene")
@@ -30,7 +31,7 @@ _ASK_PAST_A_RECEIVER = ("gives", "need", "cost", "pay", "earn")  # "how much did
 
 def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
     """Yield the fact that a clause states or asks, and then any rate that is folded into it."""
-    clause = _with_asked(_with_duration(_with_verb(clause, lexicon), lexicon), lexicon)
+    clause = _with_asked(_with_duration(with_verb(clause, lexicon), lexicon), lexicon)
     *receivers, thing = clause.objects or (None,)
     adverbs, roles = _split(clause.roles)
     if receivers and receivers[0] and thing:
@@ -38,7 +39,8 @@ def arguments(clause: Clause, lexicon: Lexicon) -> Iterator[Fact]:
     marks = without((*clause.marks, *adverbs), Mark.LOOSE)
     fact = Fact(clause.span, clause.subject, clause.verb, thing, roles, None, marks)
     fact = _with_plain_measures(_as_had(fact, lexicon), lexicon)
-    fact = _with_hoisted_roles(_with_plain_thing(_active(fact, lexicon), lexicon))
+    fact = _with_plain_subject(_active(fact, lexicon), lexicon)
+    fact = _with_hoisted_roles(_with_plain_thing(fact, lexicon))
     verb = fact.verb or ("have" if Mark.THERE in fact.marks and not fact.subject else "be")
     fact = revised(fact, verb=verb, roles=tuple(_with_standard(r, lexicon) for r in fact.roles))
     check_fact(fact, lexicon)
@@ -125,20 +127,29 @@ def _with_plain_measures(fact: Fact, lexicon: Lexicon) -> Fact:
     return fact
 
 
+def _with_plain_subject(fact: Fact, lexicon: Lexicon) -> Fact:
+    """Read "5 were present" as "5 were", "5 are there" as "there are 5", and "half" as a number."""
+    thing = fact.thing or Phrase()
+    words = [word for word in (*thing.modifiers, thing.noun) if word]
+    is_bare = words and not (fact.verb or thing.determiner or thing.number)
+    if is_bare and all(lexicon.fits(word, "always_idle") for word in words):
+        fact = revised(fact, thing=None)
+    if Mark.THERE in fact.marks and not (fact.verb or fact.thing):
+        return revised(fact, subject=None, thing=fact.subject)
+    if (part := fact.subject) and _is_a_fraction(part):
+        return revised(fact, subject=revised(part, number=part.factor, factor=None))
+    return fact
+
+
+def _is_a_fraction(phrase: Phrase) -> bool:
+    return phrase.factor is not None and phrase.factor.value < 1 and not phrase.marks
+
+
 def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
     """Give the thing one form, however it was put: "half her pens", "0.6 of a pound"."""
-    thing = fact.thing
-    words = [word for word in (*thing.modifiers, thing.noun) if word] if thing else []
-    is_bare = thing and not (fact.verb or thing.determiner or thing.number)
-    if is_bare and words and all(lexicon.fits(word, "always_idle") for word in words):
-        fact, thing = revised(fact, thing=None), None  # "were present"
-    if Mark.THERE in fact.marks and not fact.verb and fact.subject and not thing:
-        fact, thing = revised(fact, subject=None, thing=fact.subject), fact.subject
-    if (part := fact.subject) and part.factor and part.factor.value < 1 and not part.marks:
-        fact = revised(fact, subject=revised(part, number=part.factor, factor=None))
-    if thing is None:
+    if (thing := fact.thing) is None:
         return fact
-    if (inner := thing.of) and thing.factor and thing.factor.value < 1 and not thing.marks:
+    if (inner := thing.of) and _is_a_fraction(thing):
         is_own = not inner.owner or inner.owner.pronoun
         if fact.verb and is_own and not lexicon.fits(inner.noun, "amount"):
             thing = revised(thing, number=thing.factor, factor=None)
@@ -149,18 +160,23 @@ def _with_plain_thing(fact: Fact, lexicon: Lexicon) -> Fact:
         thing = revised(inner, number=thing.number, determiner="", marks=(Mark.OF_ONE,))
     if thing.noun == "occasion" and any(map(has_number, role_phrases(thing))):
         raise MisreadingError("the amount is the object, and is repeated", thing.span)
-    is_change = any(lexicon.verbs.can(fact.verb, t) for t in ("gains", "loses", "carries"))
-    is_extent = thing.noun == "occasion" and is_change or measure_of(thing, lexicon) in DURATIONS
-    if Mark.SHIFTED in thing.marks and is_extent:  # "watched TV for 2 hours and 3 hours"
-        extent = revised(thing, roles=(), marks=without(thing.marks, Mark.SHIFTED))
-        roles = (*fact.roles, Role(thing.roles[0].name, extent))
-        return revised(fact, thing=thing.roles[0].phrase, roles=roles)
-    if Mark.SHIFTED in thing.marks:  # "played tag with 3 kids"
-        joined = f"{fact.verb} {thing.roles[0].name}"
-        verb = joined if joined in lexicon.verbs.senses else fact.verb
-        fact = revised(fact, verb=verb, roles=(*fact.roles, Role("for", thing.roles[0].phrase)))
-        thing = revised(thing, roles=(), marks=without(thing.marks, Mark.SHIFTED))
+    if Mark.SHIFTED in thing.marks:
+        return _unshifted(fact, thing, lexicon)
     return fact if thing is fact.thing else revised(fact, thing=thing)
+
+
+def _unshifted(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Fact:
+    """Part a counted phrase from the object whose place it took: "played tag with 3 kids"."""
+    old, counted = (
+        thing.roles[0],
+        revised(thing, roles=(), marks=without(thing.marks, Mark.SHIFTED)),
+    )
+    is_change = any(lexicon.verbs.can(fact.verb, t) for t in ("gains", "loses", "carries"))
+    if thing.noun == "occasion" and is_change or measure_of(thing, lexicon) in DURATIONS:
+        return revised(fact, thing=old.phrase, roles=(*fact.roles, Role(old.name, counted)))
+    joined = f"{fact.verb} {old.name}"
+    verb = joined if joined in lexicon.verbs.senses else fact.verb
+    return revised(fact, verb=verb, thing=counted, roles=(*fact.roles, Role("for", old.phrase)))
 
 
 def _is_as_many(fact: Fact, thing: Phrase, lexicon: Lexicon) -> bool:
@@ -191,93 +207,6 @@ def _with_hoisted_roles(fact: Fact) -> Fact:
     return fact
 
 
-def _with_verb(clause: Clause, lexicon: Lexicon) -> Clause:
-    """Join a verb to its particle, or to the preposition of "calls for" and "starts with"."""
-    if clause.particle:
-        clause = _with_particle(clause, lexicon)
-    _check_paid(clause, lexicon)
-    senses, thing = lexicon.verbs.senses, clause.objects[0] if len(clause.objects) == 1 else None
-    if thing and not has_number(thing) and not thing.determiner:
-        idiom = " ".join((clause.verb, *thing.modifiers, thing.noun)).strip()
-        if not clause.verb and "PARTICIPLE" in lexicon.terminals(idiom):
-            raise MisreadingError("this is the verb, and no noun", thing.span)  # "are split"
-        if clause.verb and idiom in senses and idiom != clause.verb:
-            return revised(clause, verb=idiom, objects=())  # "get ready"
-    first = next((found for found in clause.roles if found.phrase and not found.fronted), None)
-    if first is None or first.phrase is None:
-        return clause
-    inner, joined = first.phrase, f"{clause.verb} {first.name}"
-    others = tuple(found for found in clause.roles if found is not first)
-    is_open = not (clause.objects or Mark.PASSIVE in clause.marks)
-    if (
-        is_open
-        and (not clause.asked or first.name == "with" and not (inner.number or is_definite(inner)))
-        and is_transitive(joined, lexicon)
-    ):
-        return revised(clause, verb=joined, objects=(inner,), roles=others)
-    is_far = is_open and inner.number and measure_of(inner, lexicon) == "length"
-    is_part = is_open and inner.number and inner.of and measure_of(inner.of, lexicon) == "length"
-    is_cut = first.name == "from" and is_transitive(f"{clause.verb} off", lexicon)
-    if is_cut and (is_far or is_part):
-        raise MisreadingError("the particle belongs to the verb", clause.span)  # "cut off 2 feet"
-    is_speed = first.name == "at" and any(found.name == "per" for found in others)
-    if is_far and is_speed and lexicon.verbs.can(clause.verb, "travel"):  # "at 80 km per hour"
-        return revised(clause, objects=(inner,), roles=others)
-    is_game = thing and not (has_number(thing) or thing.determiner or thing.plural)
-    is_counted = has_number(inner) or inner.determiner == "some"
-    if is_game and is_counted and first.name == "with" and (is_animate(inner, lexicon) or inner.of):
-        return revised(clause, objects=(_shifted(inner, clause.objects[0]),), roles=others)
-    return clause
-
-
-def _check_paid(clause: Clause, lexicon: Lexicon) -> None:
-    """Rule out "is paid $9" as a passive. The grammar also parses it as earning."""
-    who = clause.subject
-    is_someone = who and (who.name or who.pronoun in ("he", "she"))
-    is_someone = is_someone or who and lexicon.nouns.is_person(who.noun)
-    is_paid = clause.verb == "pay" and Mark.PASSIVE in clause.marks and is_someone
-    if is_paid and (clause.objects or clause.asked) and all(r.name != "by" for r in clause.roles):
-        raise MisreadingError("to be paid is to earn", clause.span)
-
-
-def _with_particle(clause: Clause, lexicon: Lexicon) -> Clause:
-    """Join a particle to its verb, or else to the phrase that a question asks for."""
-    joined, is_stranded = f"{clause.verb} {clause.particle}".strip(), Mark.STRANDED in clause.marks
-    last, asked = clause.objects[-1] if clause.objects else None, clause.asked
-    measure = measure_of(last, lexicon) if last and clause.particle in ("in", "on", "over") else ""
-    if measure in DURATIONS or measure and asked and last and not last.number:
-        raise MisreadingError("the preposition belongs to the unit", clause.span)
-    is_total = any(found.name == "total" for found in clause.roles) or last and last.noun == "total"
-    is_total = is_total and clause.particle == "in"
-    is_verb = is_transitive(joined, lexicon) if is_stranded else joined in lexicon.verbs.senses
-    is_uncounted = asked and (measure_of(asked, lexicon) or lexicon.verbs.can(joined, "scene"))
-    if clause.verb and is_verb and not (is_total and (last or is_uncounted)):
-        return revised(clause, verb=joined, particle="", marks=without(clause.marks, Mark.STRANDED))
-    if clause.verb and not is_stranded and lexicon.fits(clause.particle, "directional"):
-        return revised(clause, verb=joined, particle="")  # a verb that no page lists
-    if is_total or not (is_stranded and asked):
-        raise MisreadingError(f"{joined!r} is not a verb of the grammar", clause.span)
-    is_lasting = clause.particle == "for" and (
-        asked.attribute or measure_of(asked, lexicon) in DURATIONS
-    )
-    if clause.verb and not (last or is_lasting):
-        raise MisreadingError("this preposition has no phrase", clause.span)
-    bare = revised(clause, particle="", asked=None)
-    if last and clause.particle == "with" and not has_number(clause.objects[0]):
-        return revised(bare, objects=(_shifted(asked, clause.objects[0]),))
-    return revised(bare, roles=(*clause.roles, Role(clause.particle, asked)))
-
-
-def _shifted(counted: Phrase, game: Phrase) -> Phrase:
-    """Make the kids of "played tag with 3 kids" the object, since they are what is counted."""
-    return revised(counted, roles=(Role("with", game),), marks=(*counted.marks, Mark.SHIFTED))
-
-
-def is_transitive(verb: str, lexicon: Lexicon) -> bool:
-    """Say whether some sense of a verb takes an object."""
-    return any("intransitive" not in sense.frame for sense in lexicon.verbs.senses.get(verb, ()))
-
-
 def _with_asked(clause: Clause, lexicon: Lexicon) -> Clause:
     """Put a question's fronted phrase where its answer would stand."""
     asked, subject = clause.asked, clause.subject
@@ -285,30 +214,43 @@ def _with_asked(clause: Clause, lexicon: Lexicon) -> Clause:
         if subject and is_asked(subject) and clause.objects and not clause.verb:
             _check_predicate(subject, clause.objects[0], clause)
         return clause
-    as_role = revised(clause, asked=None, roles=(*clause.roles, Role("for", asked)))
     if not clause.objects:
         is_given = (
             subject and is_animate(subject, lexicon) and lexicon.verbs.can(clause.verb, "gives")
         )
         is_passive = Mark.PASSIVE in clause.marks and not is_given  # "how many was Bo given?"
-        return as_role if is_passive else revised(clause, asked=None, objects=(asked,))
-    last = clause.objects[-1]
+        return _as_measure(clause) if is_passive else revised(clause, asked=None, objects=(asked,))
+    return _beside_an_object(clause, asked, lexicon)
+
+
+def _as_measure(clause: Clause) -> Clause:
+    return revised(clause, asked=None, roles=(*clause.roles, Role("for", clause.asked)))
+
+
+def _beside_an_object(clause: Clause, asked: Phrase, lexicon: Lexicon) -> Clause:
+    """Place what is asked in a clause that has an object: after a receiver, or as a measure."""
+    last, is_alone = clause.objects[-1], len(clause.objects) == 1
     is_period = last.determiner == "a" and measure_of(last, lexicon) in DURATIONS
     if is_period and not (last.of or lexicon.verbs.can(clause.verb, "need")):
         raise MisreadingError("this is a rate, and no object", last.span)  # "earn a week"
-    is_someone = len(clause.objects) == 1 and is_animate(last, lexicon) and not last.number
+    is_someone = is_alone and is_animate(last, lexicon) and not last.number
     takes_two = any(lexicon.verbs.can(clause.verb, trait) for trait in _ASK_PAST_A_RECEIVER)
     if takes_two and (is_someone or is_each(last)):
         return revised(clause, asked=None, objects=(last, asked))
-    if asked.noun == "occasion" and len(clause.objects) == 1 and not has_number(last):
+    if asked.noun == "occasion" and is_alone and not has_number(last):
         counted = revised(asked, roles=(Role("for", last),), marks=(*asked.marks, Mark.SHIFTED))
         return revised(clause, asked=None, objects=(counted,))
-    if clause.verb == "have" and not (asked.attribute or measure_of(asked, lexicon) in DURATIONS):
+    if not _may_measure(asked, clause.verb, lexicon):
         raise MisreadingError("the verb has no place for what is asked", clause.span)
+    return _as_measure(clause)
+
+
+def _may_measure(asked: Phrase, verb: str, lexicon: Lexicon) -> bool:
+    """Say whether what is asked can be how long, how far or how often something is done."""
+    if verb == "have":
+        return bool(asked.attribute) or measure_of(asked, lexicon) in DURATIONS
     is_measure = asked.attribute or measure_of(asked, lexicon) or asked.noun in ("", "occasion")
-    if is_measure and clause.verb:
-        return as_role
-    raise MisreadingError("the verb has no place for what is asked", clause.span)
+    return bool(verb and is_measure)
 
 
 def _check_predicate(asked: Phrase, thing: Phrase, clause: Clause) -> None:
@@ -320,28 +262,33 @@ def _check_predicate(asked: Phrase, thing: Phrase, clause: Clause) -> None:
 
 def _receiver(clause: Clause, receiver: Phrase, thing: Phrase, lexicon: Lexicon) -> Role:
     """Return the role of the first of two objects."""
-    traits, measure = lexicon.verbs.traits.get(clause.verb, frozenset()), measure_of(thing, lexicon)
+    traits = lexicon.verbs.traits.get(clause.verb, frozenset())
     is_ridden = (
         "travel" in traits and lexicon.fits(receiver.noun, "vehicle") and not receiver.number
     )
-    if is_ridden and measure == "length" and thing.number:  # "rode the bus 3 miles"
-        return Role("manner of", receiver)
+    if is_ridden and measure_of(thing, lexicon) == "length" and thing.number:
+        return Role("manner of", receiver)  # "rode the bus 3 miles"
     is_one_amount = (receiver.number and not thing.number) or (
         receiver.determiner == "some" and Mark.MORE in thing.marks
     )
     takes_two = not traits.isdisjoint(_TAKE_A_RECEIVER) or lexicon.fits(clause.verb, "owing")
-    is_timed = "need" in traits and measure in DURATIONS and not measure_of(receiver, lexicon)
-    is_doer = is_timed and receiver.determiner and clause.subject and clause.subject.pronoun == "it"
-    is_doer = (
-        is_doer or lexicon.fits(clause.verb, "handing") and receiver.determiner in ("each", "the")
-    )
-    if not takes_two or not (is_doer or is_animate(receiver, lexicon)) or is_one_amount:
+    if is_one_amount or not (takes_two and _may_receive(clause, receiver, thing, lexicon)):
         raise MisreadingError("this verb does not take these two objects", clause.span)
     if receiver.pronoun == "she" and thing.noun and not (thing.determiner or thing.number):
         raise MisreadingError("'her' is the owner", receiver.span)
     if not traits.isdisjoint(("need", "cost")) and "gives" not in traits:
         return Role("agent", receiver)
     return Role("for" if traits.isdisjoint(("gives", "pay")) else "to", receiver)
+
+
+def _may_receive(clause: Clause, receiver: Phrase, thing: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a first object is someone, or is like "takes the bus 2 hours"."""
+    if lexicon.fits(clause.verb, "handing") and receiver.determiner in ("each", "the"):
+        return True
+    is_timed = lexicon.verbs.can(clause.verb, "need") and measure_of(thing, lexicon) in DURATIONS
+    is_doer = receiver.determiner and not measure_of(receiver, lexicon)
+    is_dummy = (clause.subject or Phrase()).pronoun == "it"
+    return is_animate(receiver, lexicon) or bool(is_timed and is_doer and is_dummy)
 
 
 def _with_standard(found: Role, lexicon: Lexicon) -> Role:
@@ -361,7 +308,7 @@ def _standard(clause: Clause, lexicon: Lexicon) -> Fact:
     if is_bare and "NOUN" in lexicon.terminals(clause.verb):
         raise MisreadingError("this is a noun, and no verb", clause.span)  # "than chips"
     if clause.particle:
-        clause = _with_verb(clause, lexicon)
+        clause = with_verb(clause, lexicon)
     roles = [found for found in clause.roles if found.phrase]
     for inner in (inner for found in clause.roles for inner in found.clauses):
         goods, marks = next(iter(inner.objects), None), (Mark.ACTIVITY, Mark.DOING)

@@ -22,10 +22,11 @@ from core.engine.reading.phrases import (
     without,
 )
 from core.engine.reading.syntax.agreement import check_agreement
-from core.engine.reading.syntax.arguments import arguments, is_transitive
+from core.engine.reading.syntax.arguments import arguments
 from core.engine.reading.syntax.clashes import is_adverb
 from core.engine.reading.syntax.coordination import conjuncts
 from core.engine.reading.syntax.nominals import plain, unbounded
+from core.engine.reading.syntax.particles import is_transitive
 from core.engine.reading.syntax.premises import doer_of, in_tense_of, with_premises
 from core.engine.reading.syntax.relatives import (
     after_verb,

@@ -24,6 +24,20 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     if any(role.name == Mark.RESPECTIVELY for role in roles):
         yield from _in_step(clause, [role for role in roles if role.name != Mark.RESPECTIVELY])
         return
+    _check_lists(clause, roles, lexicon)
+    subject, last = clause.subject, clause.objects[-1] if clause.objects else None
+    if subject and subject.others and _are_each_counted(clause, subject, lexicon):
+        yield from _subjects(clause, subject)
+    elif not clause.remnants:
+        yield clause
+    elif subject and subject.number and _lists_subjects(clause, last):
+        yield from _gapped_subjects(clause, subject, lexicon)
+    else:
+        yield from _objects(clause, last or Phrase(), roles, lexicon)
+
+
+def _check_lists(clause: Clause, roles: list[Role], lexicon: Lexicon) -> None:
+    """Rule out a parse in which "and" joins things of different types."""
     if any(remnant.subject for remnant in clause.remnants):
         _check_gapped(clause, lexicon)
     _check_attachment(clause)
@@ -31,37 +45,33 @@ def conjuncts(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     for phrase in (*clause.objects, *(role.phrase for role in roles)):
         if phrase and phrase.others and is_told:
             _check_alike(phrase, lexicon)
-    subject, last = clause.subject, clause.objects[-1] if clause.objects else None
-    if subject and subject.number and any(p.name for p in subject.others):
+    if (subject := clause.subject) and subject.number and any(p.name for p in subject.others):
         _check_alike(subject, lexicon)  # "found 15 shells, and Bo found 4"
-    if last and last.others and has_number(last):
+    if any(last.others and has_number(last) for last in clause.objects[-1:]):
         raise MisreadingError("each amount of a list is an object of its own", clause.span)
-    is_moving = any(lexicon.verbs.can(clause.verb, trait) for trait in ("arrives", "departs"))
-    is_moving |= last is not None and last.noun == "home" and not last.determiner
-    is_end = last and is_moving and not has_number(last)  # "3 boys and 4 girls joined the club"
-    if (
-        subject
-        and subject.others
-        and (is_end or not last)
-        and any(map(_is_amount, (subject, *subject.others)))
-        and all(_is_amount(p) or p.determiner in ("a", "another") for p in listed(subject))
-    ):
-        yield from _subjects(clause, subject)
-    elif not clause.remnants:
-        yield clause
-    elif subject and subject.number and _lists_subjects(clause, last):
-        yield from _gapped_subjects(clause, subject, lexicon)
-    elif last and last.number and last.plural and _are_bare(clause):  # "69 cars and trucks"
+
+
+def _are_each_counted(clause: Clause, subject: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a list of subjects is what a clause counts: "3 boys and 4 girls joined it"."""
+    for last in clause.objects[-1:]:
+        is_moving = any(lexicon.verbs.can(clause.verb, trait) for trait in ("arrives", "departs"))
+        if has_number(last) or not (is_moving or last.noun == "home" and not last.determiner):
+            return False
+    vague = [phrase for phrase in listed(subject) if not _is_amount(phrase)]
+    return len(vague) <= len(subject.others) and all(
+        p.determiner in ("a", "another") for p in vague
+    )
+
+
+def _objects(clause: Clause, head: Phrase, roles: list[Role], lexicon: Lexicon) -> Iterator[Clause]:
+    """Yield the clauses of a list of objects, of which `head` is the first."""
+    if head.number and head.plural and _are_bare(clause):  # "69 cars and trucks"
         others = tuple(remnant.objects[0] for remnant in clause.remnants)
-        objects = (
-            *clause.objects[:-1],
-            revised(last, others=others, marks=(*last.marks, Mark.JOINT)),
-        )
-        yield revised(clause, objects=objects, roles=tuple(roles), remnants=())
-    elif last and last.determiner == "some":  # "some apps and files"
-        yield from each_object(
-            revised(clause, remnants=(*map(_as_vague, clause.remnants),)), lexicon
-        )
+        joint = revised(head, others=others, marks=(*head.marks, Mark.JOINT))
+        yield revised(clause, objects=(*clause.objects[:-1], joint), roles=(*roles,), remnants=())
+    elif head.determiner == "some":  # "some apps and files"
+        vague = tuple(map(_as_vague, clause.remnants))
+        yield from each_object(revised(clause, remnants=vague), lexicon)
     elif payment := _one_payment(clause, lexicon):
         yield from each_object(payment[0], lexicon)
         yield payment[1]
@@ -160,24 +170,26 @@ def _likeness(member: Clause, model: Clause) -> int:
 
 def _check_gapped(clause: Clause, lexicon: Lexicon) -> None:
     """Rule out what is not like "Al ate 2 figs and Bo 3", or "gave Al 2 figs and Bo 3"."""
-    parties = [clause.subject, *(remnant.subject for remnant in clause.remnants)]
-    things = [
-        member.objects[-1] if member.objects else None for member in (clause, *clause.remnants)
-    ]
-    is_measured = lexicon.verbs.can(clause.verb, "attribute")  # "a pen costs $2 and a cap $3"
-    is_contrast = all(
-        Mark.PARTICULAR in remnant.marks for remnant in clause.remnants
-    )  # "the other"
-    are_goods = is_measured and all(p and lexicon.nouns.is_goods(p.noun) for p in parties)
-    are_people = all(p and is_animate(p, lexicon) and not is_each(p) for p in parties)
-    are_parties = (
-        are_people or are_goods or is_contrast and all(p and not p.plural for p in parties)
-    )
-    is_verb = any(clause.verb in (p.noun, (p.of or p).noun) for p in parties if p and clause.verb)
-    if is_verb or not (are_parties and all(thing and has_number(thing) for thing in things)):
+    every = (clause, *clause.remnants)
+    parties = [member.subject for member in every if member.subject]
+    are_counted = all(member.objects and has_number(member.objects[-1]) for member in every)
+    is_verb = clause.verb and any(clause.verb in (p.noun, (p.of or p).noun) for p in parties)
+    are_parties = len(parties) == len(every) and _are_peers(clause, parties, lexicon)
+    if is_verb or not (are_parties and are_counted):
         raise MisreadingError("this is no clause that lacks only its verb", clause.span)
     if any(role.name == "to" for role in clause.roles):
         raise ambiguous("this may be another giver, or another receiver", clause.remnants[0].span)
+
+
+def _are_peers(clause: Clause, parties: list[Phrase], lexicon: Lexicon) -> bool:
+    """Say whether some subjects are people, goods with prices, or one thing and "the other"."""
+    is_measured = lexicon.verbs.can(clause.verb, "attribute")  # "a pen costs $2 and a cap $3"
+    is_contrast = all(Mark.PARTICULAR in remnant.marks for remnant in clause.remnants)
+    return (
+        all(is_animate(p, lexicon) and not is_each(p) for p in parties)
+        or (is_measured and all(lexicon.nouns.is_goods(p.noun) for p in parties))
+        or (is_contrast and not any(p.plural for p in parties))
+    )
 
 
 def _is_amount(phrase: Phrase) -> bool:

@@ -19,37 +19,14 @@ _PRICES = ("for", "at")
 
 def each_object(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     """Yield a clause for each object of a list, with the roles that belong to it."""
-    *middle, last = clause.remnants
-    if late := [role for role in clause.roles if role.phrase and _start(role) > last.span.start]:
-        roles = tuple(role for role in clause.roles if role not in late)  # "..., with 8 in each"
-        last = revised(last, roles=(*last.roles, *late))
-        clause = revised(clause, roles=roles, remnants=(*middle, last))
+    clause = _with_late_roles(clause)
     first = _with_object(revised(clause, remnants=()), lexicon)
     if not first.objects:
         raise MisreadingError("this list has no first member", clause.span)
-    rest = clause.remnants
-    things = with_nouns([first.objects[-1], *(remnant.objects[0] for remnant in rest)])
-    if Mark.SHIFTED in things[0].marks:
-        things[1:] = [
-            t if t.roles else revised(t, roles=things[0].roles, marks=(*t.marks, Mark.SHIFTED))
-            for t in things[1:]
-        ]
-    things = [_as_much(things[0], thing, lexicon) for thing in things]
-    for thing in things[1:]:
-        _check_parallel(things[0], thing, first, lexicon)
-    for member, thing in zip(rest, things[2:], strict=False):
-        if member.roles[-1:] and member.roles[-1].name == "than":
-            _check_parallel(member.objects[0], thing, member, lexicon)  # "as cats and dogs"
-    if any(r.link == "but" and not (r.roles or r.objects[0].noun) for r in rest):
-        raise unsupported("an exception", rest[0].span)
+    things = _things(first, clause.remnants, lexicon)
     # An opening phrase belongs to every member, and so does one that follows the last alone.
     own = [role for role in first.roles if _is_own(role, things[0], lexicon)]
-    shared = [r for r in first.roles if not (r in own or r.name in ("that", "each") or r.clauses)]
-    spread = [r for r in first.roles if r.name == "each" and r.fronted]  # "each hold 2 and 3"
-    if spread and first.subject and first.subject.pronoun:
-        # Each member would look for the pronoun's things anew, and find those of the member before.
-        raise unsupported("a list that is told of each of them", first.span)
-    shared += spread
+    shared = _shared(first, own)
     closing = [
         r for r in _closing(clause, own, things, lexicon) if not _displaces(r, shared, lexicon)
     ]
@@ -60,27 +37,69 @@ def each_object(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
         objects=(*first.objects[:-1], things[0]),
         roles=(*first.roles, *closing),
     )
-    for remnant, thing in zip(rest, things[1:], strict=True):
+    for remnant, thing in zip(clause.remnants, things[1:], strict=True):
         kept = [r for r in shared if not any(_displaces(n, [r], lexicon) for n in remnant.roles)]
         roles = (*kept, *remnant.roles, *(role for role in closing if role not in remnant.roles))
         roles = tuple(_with_noun_of(role, own) for role in roles)
         if any(role.name == "there" for role in shared) and not any(r.phrase for r in roles):
             roles = (*roles, *own)  # "there are 2 pupils in the class, and 18 pens"
-        receiver = () if any(role.name == "to" for role in roles) else first.objects[:-1]
-        subject = first.subject
-        if remnant.subject and receiver and is_animate(remnant.subject, lexicon):
-            receiver = (remnant.subject,)
-        else:
-            subject = remnant.subject or subject
-        marks = (*first.marks, *remnant.marks, Mark.LISTED)
-        yield revised(
-            first,
-            span=remnant.span,
-            subject=subject,
-            objects=(*receiver, thing),
-            roles=roles,
-            marks=marks,
-        )
+        yield _later_member(first, revised(remnant, objects=(thing,), roles=roles), lexicon)
+
+
+def _with_late_roles(clause: Clause) -> Clause:
+    """Give a closing ", with 8 in each" to the last member of a list."""
+    *middle, last = clause.remnants
+    late = [role for role in clause.roles if role.phrase and _start(role) > last.span.start]
+    roles = tuple(role for role in clause.roles if role not in late)
+    last = revised(last, roles=(*last.roles, *late))
+    return revised(clause, roles=roles, remnants=(*middle, last))
+
+
+def _things(first: Clause, rest: tuple[Clause, ...], lexicon: Lexicon) -> list[Phrase]:
+    """Return the object of each member, with what it borrows. Raise if they make no list."""
+    head, *others = with_nouns([first.objects[-1], *(remnant.objects[0] for remnant in rest)])
+    if Mark.SHIFTED in head.marks:
+        others = [
+            t if t.roles else revised(t, roles=head.roles, marks=(*t.marks, Mark.SHIFTED))
+            for t in others
+        ]
+    others = [_as_much(head, thing, lexicon) for thing in others]
+    for thing in others:
+        _check_parallel(head, thing, first, lexicon)
+    for member, thing in zip(rest, others[1:], strict=False):
+        if member.roles[-1:] and member.roles[-1].name == "than":
+            _check_parallel(member.objects[0], thing, member, lexicon)  # "as cats and dogs"
+    if any(r.link == "but" and not (r.roles or r.objects[0].noun) for r in rest):
+        raise unsupported("an exception", rest[0].span)
+    return [head, *others]
+
+
+def _shared(first: Clause, own: list[Role]) -> list[Role]:
+    """Return the roles of a list's first member that belong to the others too."""
+    shared = [r for r in first.roles if not (r in own or r.name in ("that", "each") or r.clauses)]
+    aims = [r for r in first.roles if r.name == "purpose" and r.fronted]  # "to make it, she used"
+    spread = [r for r in first.roles if r.name == "each" and r.fronted]  # "each hold 2 and 3"
+    if spread and first.subject and first.subject.pronoun:
+        # Each member would look for the pronoun's things anew, and find those of the member before.
+        raise unsupported("a list that is told of each of them", first.span)
+    is_plain = not any(has_number(p) for r in aims for c in r.clauses for p in c.objects)
+    return shared + aims * is_plain + spread
+
+
+def _later_member(first: Clause, remnant: Clause, lexicon: Lexicon) -> Clause:
+    """Return a later member as a clause. Someone whom it names is its receiver, or its subject."""
+    is_sent = any(role.name == "to" for role in remnant.roles)
+    receiver, subject = () if is_sent else first.objects[:-1], remnant.subject or first.subject
+    if remnant.subject and receiver and is_animate(remnant.subject, lexicon):
+        receiver, subject = (remnant.subject,), first.subject
+    return revised(
+        first,
+        span=remnant.span,
+        subject=subject,
+        objects=(*receiver, *remnant.objects),
+        roles=remnant.roles,
+        marks=(*first.marks, *remnant.marks, Mark.LISTED),
+    )
 
 
 def _as_much(first: Phrase, thing: Phrase, lexicon: Lexicon) -> Phrase:
@@ -128,20 +147,10 @@ def _is_own(role: Role, thing: Phrase, lexicon: Lexicon) -> bool:
 def _closing(clause: Clause, own: list[Role], things: list[Phrase], lexicon: Lexicon) -> list[Role]:
     """Return the roles after the last member that belong to every member."""
     *middle, last = clause.remnants
-    is_sized = any(role.name == "with" and role.phrase and has_number(role.phrase) for role in own)
-    is_spread = any(role.name in ("in", "on") and is_each(role.phrase) for role in last.roles)
-    if is_sized and is_spread and not any(is_each(role.phrase) for role in own):
-        raise MisreadingError("this amount belongs after 'with'", clause.span)
-    roles = [role for role in last.roles if role.name not in ("that", "which", "absolute")]
-    roles = [
-        r
-        for r in roles
-        if not any(
-            lexicon.verbs.can(c.verb, "state") and c.objects for c in r.clauses if r.name == "doing"
-        )
-    ]
+    _check_size(clause, own)
     is_compared = things[0].factor or {Mark.MORE, Mark.FEWER, Mark.AS} & {*things[0].marks}
-    roles = [role for role in roles if not role.fronted and (is_compared or role.name != "than")]
+    roles = [r for r in last.roles if not (r.fronted or _describes(r, lexicon))]
+    roles = [role for role in roles if is_compared or role.name != "than"]
     if own or any(remnant.roles for remnant in middle):
         return [role for role in roles if _closes(role, own)]
     is_for_each = any(r.name in ("each", "per") for r in roles) and all(
@@ -150,6 +159,22 @@ def _closing(clause: Clause, own: list[Role], things: list[Phrase], lexicon: Lex
     if any(_is_price(role, lexicon) for role in roles) and not is_for_each:
         raise unsupported("one price for a list of things", clause.span)
     return roles
+
+
+def _check_size(clause: Clause, own: list[Role]) -> None:
+    """Rule out a list of objects in "3 boxes with 4 pens and 2 caps in each"."""
+    is_sized = any(role.name == "with" and role.phrase and has_number(role.phrase) for role in own)
+    is_spread = any(r.name in ("in", "on") and is_each(r.phrase) for r in clause.remnants[-1].roles)
+    if is_sized and is_spread and not any(is_each(role.phrase) for role in own):
+        raise MisreadingError("this amount belongs after 'with'", clause.span)
+
+
+def _describes(role: Role, lexicon: Lexicon) -> bool:
+    """Say whether a role tells only of the phrase before it: "that cost $2", "holding 5"."""
+    is_held = any(
+        lexicon.verbs.can(inner.verb, "state") and inner.objects for inner in role.clauses
+    )
+    return role.name in ("that", "which", "absolute") or role.name == "doing" and is_held
 
 
 def _with_object(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -206,29 +231,26 @@ def _is_a_quality(phrase: Phrase) -> bool:
 
 def _check_parallel(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexicon) -> None:
     """Rule out a parse that takes something else for a further object of the verb."""
-    is_money = [measure_of(phrase, lexicon) == "money" for phrase in (first, other)]
     is_part = is_portion(other, lexicon)
-    is_amount = (
-        has_number(other)
-        or other.determiner in ("some", "another")
-        or Mark.REST in other.marks
-        or is_part
-    )
-    follows_role = any(role.phrase and not role.fronted for role in clause.roles)
-    is_verb = other.noun in lexicon.verbs.senses and not lexicon.nouns.is_goods(other.noun)
+    is_vague = other.determiner in ("some", "another") or Mark.REST in other.marks
+    is_amount = has_number(other) or is_vague or is_part
     is_paid = lexicon.verbs.can(clause.verb, "pay") or lexicon.verbs.can(clause.verb, "earn")
-    if (
-        (other.name and not first.name)
-        or (_is_a_quality(first) and other.plural and other.modifiers and not is_amount)
-        or (is_verb and other.plural and not (is_amount or other.determiner or other.modifiers))
-        or (
-            lexicon.fits(other.noun, "time") and not (is_amount or lexicon.fits(first.noun, "time"))
-        )
-        or (first.of and lexicon.fits(first.noun, "amount") and other.plural and not is_amount)
-        or (is_paid and is_money[0] and other.noun and not is_money[1] and not is_part)
-        or (has_number(first) and not is_amount and follows_role and other.determiner != "a")
-    ):
+    is_paid = is_paid and measure_of(first, lexicon) == "money" != measure_of(other, lexicon)
+    is_unlike = other.name and not first.name or is_paid and other.noun and not is_part
+    if is_unlike or not is_amount and _is_part_of_another(first, other, clause, lexicon):
         raise MisreadingError("this is not another object of the verb", other.span)
+
+
+def _is_part_of_another(first: Phrase, other: Phrase, clause: Clause, lexicon: Lexicon) -> bool:
+    """Say whether a member with no amount goes on from an inner phrase, or is a time or a verb."""
+    if lexicon.fits(other.noun, "time") and not lexicon.fits(first.noun, "time"):
+        return True
+    follows_role = any(role.phrase and not role.fronted for role in clause.roles)
+    if has_number(first) and follows_role and other.determiner != "a":
+        return True
+    is_verb = other.noun in lexicon.verbs.senses and not lexicon.nouns.is_goods(other.noun)
+    is_joined = _is_a_quality(first) if other.modifiers else is_verb and not other.determiner
+    return other.plural and bool(is_joined or first.of and lexicon.fits(first.noun, "amount"))
 
 
 def _closes(role: Role, own: list[Role]) -> bool:

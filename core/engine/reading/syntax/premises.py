@@ -14,73 +14,92 @@ from core.engine.reading.phrases import (
     without,
 )
 
+Split = tuple[list[Clause], Clause]  # what a clause takes for granted, and the rest of it
 
-def with_premises(clause: Clause, lexicon: Lexicon) -> tuple[list[Clause], Clause]:
+
+def with_premises(clause: Clause, lexicon: Lexicon) -> Split:
     """Split off what "with 3 figs and 2 pears" says is had, or "with 4 in each box" is there."""
-    is_question = Mark.QUESTION in clause.marks
-    if (owner := clause.subject) and owner.noun and not (owner.plural or is_each(owner)):
-        things = phrase_in(owner, "with")
-        is_kept = lexicon.fits(owner.noun, "institution")  # "a shelter with 8 cats"
-        is_goods = things and things.number and (is_kept or not is_animate(things, lexicon))
-        if things and is_goods and is_animate(owner, lexicon) and len(owner.roles) == 1:
-            owner = revised(owner, roles=())  # "a teacher with 35 pens"
-            had = in_tense_of(clause, Clause(things.span, "", owner, "have", objects=(things,)))
-            return [had], revised(clause, subject=owner)
-    padded = (Role(""), *clause.roles, Role(""))
-    for before, role, after in zip(padded, padded[1:], padded[2:], strict=False):
-        if (
-            role.phrase
-            and Mark.START in role.phrase.marks
-            and role.name in ("from", "besides", "to")
+    if split := _had_by_the_subject(clause, lexicon):
+        return split
+    for at, role in enumerate(clause.roles):
+        if (things := role.phrase) is None:
+            continue
+        rest = revised(clause, roles=other_roles(clause, role))
+        if Mark.START in things.marks and role.name in ("from", "besides", "to"):
+            return [_at_first(clause, things)], rest
+        if role.name == "besides" and things.number and clause.objects:
+            return _besides(rest, things)
+        is_counted = role.name == "with" and things.number and not is_definite(things)
+        if is_counted and (
+            split := _placed(clause, at, things) or _had(clause, role, things, lexicon)
         ):
-            return [_at_first(clause, role.phrase)], revised(
-                clause, roles=other_roles(clause, role)
-            )
-        if role.name == "besides" and role.phrase and role.phrase.number and clause.objects:
-            if any(other.name == "that" for other in clause.roles):
-                raise MisreadingError("these are what was had already", role.phrase.span)
-            if is_definite(role.phrase) or is_question or Mark.NOT in clause.marks:
-                raise unsupported("what else there is, besides these", role.phrase.span)
-            rest = revised(clause, roles=other_roles(clause, role))
-            return [revised(rest, objects=(role.phrase,))], revised(
-                rest, marks=(*rest.marks, Mark.LISTED)
-            )
-        things = role.phrase if role.name == "with" else None
-        if not (things and things.number) or is_definite(things):
-            continue
-        first, *others = (Clause(p.span, objects=(p,)) for p in listed(things))
-        had = revised(first, verb="have", remnants=tuple(others), marks=(Mark.PRESENT,))
-        is_rate = role.fronted and after.fronted and (after.name == "per" or is_each(after.phrase))
-        is_had = is_question and role.fronted or others and (is_question or role.fronted)
-        is_had = (
-            is_had
-            or role.fronted
-            and clause.verb == "have"
-            and any(r.name == "than" for r in clause.roles)
-        )
-        place = before.phrase if before.fronted and before.name in ("in", "on", "at") else None
-        if place and role.fronted and place.span.end + len(" with ") == things.span.start:
-            had = revised(had, roles=(Role("there"), revised(before, fronted=False)))
-            return [had], revised(clause, roles=other_roles(clause, role, before))
-        later = [r for r in clause.roles[clause.roles.index(role) + 1 :] if r.name != Mark.ALREADY]
-        spot = later[0] if role.fronted and later and later[0].fronted else Role("")
-        if spot.name in ("in", "on") and spot.phrase and spot.phrase.noun and not is_rate:
-            had = revised(had, roles=(Role("there"), revised(spot, fronted=False)))
-            already = [r for r in clause.roles if r.name == Mark.ALREADY and r.fronted]
-            return [in_tense_of(clause, revised(had, marks=()))], revised(
-                clause, roles=other_roles(clause, role, spot, *already)
-            )
-        if is_rate:
-            had = revised(had, roles=(Role("there"), revised(after, fronted=False)))
-        elif is_had and role.fronted and any(r.name == "there" for r in clause.roles):
-            had = revised(had, roles=(Role("there"),))
-        elif is_had and not (is_animate(things, lexicon) or is_each(clause.subject)):
-            owner = doer_of(clause, had, lexicon)
-            had = revised(had, subject=owner, roles=() if owner else (Role("there"),))
-        else:
-            continue
-        return [had], revised(clause, roles=other_roles(clause, role, *[after] * is_rate))
+            return split
     return [], clause
+
+
+def _had_by_the_subject(clause: Clause, lexicon: Lexicon) -> Split | None:
+    """Split "a teacher with 35 pens shares them"."""
+    owner = clause.subject
+    if not (owner and owner.noun and len(owner.roles) == 1) or owner.plural or is_each(owner):
+        return None
+    things = phrase_in(owner, "with")
+    if not (things and things.number and is_animate(owner, lexicon)):
+        return None
+    if is_animate(things, lexicon) and not lexicon.fits(owner.noun, "institution"):
+        return None  # but "a shelter with 8 cats" has them
+    owner = revised(owner, roles=())
+    had = in_tense_of(clause, Clause(things.span, "", owner, "have", objects=(things,)))
+    return [had], revised(clause, subject=owner)
+
+
+def _besides(clause: Clause, things: Phrase) -> Split:
+    """Split "besides 3 goats, he has 5 sheep", of which the clause has lost its "besides"."""
+    if any(other.name == "that" for other in clause.roles):
+        raise MisreadingError("these are what was had already", things.span)
+    if is_definite(things) or Mark.QUESTION in clause.marks or Mark.NOT in clause.marks:
+        raise unsupported("what else there is, besides these", things.span)
+    return [revised(clause, objects=(things,))], revised(clause, marks=(*clause.marks, Mark.LISTED))
+
+
+def _placed(clause: Clause, at: int, things: Phrase) -> Split | None:
+    """Split off an opening "in a park with 33 oaks", or "with 41 pens (already) in the drawer"."""
+    before, role, after, *later = (Role(""), *clause.roles, Role(""))[at:]
+    if not role.fronted:
+        return None
+    is_place = before.fronted and before.name in ("in", "on", "at")
+    if is_place and before.phrase and before.phrase.span.end + len(" with ") == things.span.start:
+        return [_there(things, before)], revised(clause, roles=other_roles(clause, role, before))
+    if after.fronted and (after.name == "per" or is_each(after.phrase)):
+        return [_there(things, after)], revised(clause, roles=other_roles(clause, role, after))
+    spot = next(found for found in (after, *later) if found.name != Mark.ALREADY)
+    if not (spot.fronted and spot.name in ("in", "on") and spot.phrase and spot.phrase.noun):
+        return None
+    already = [found for found in clause.roles if found.name == Mark.ALREADY and found.fronted]
+    had = in_tense_of(clause, revised(_there(things, spot), marks=()))
+    return [had], revised(clause, roles=other_roles(clause, role, spot, *already))
+
+
+def _had(clause: Clause, role: Role, things: Phrase, lexicon: Lexicon) -> Split | None:
+    """Split "with 10 figs and 8 plums, how many bags can she fill?"."""
+    is_question, names = Mark.QUESTION in clause.marks, {found.name for found in clause.roles}
+    is_compared = clause.verb == "have" and "than" in names
+    is_opening = role.fronted and (is_question or is_compared)
+    if not (is_opening or things.others and (is_question or role.fronted)):
+        return None
+    had, rest = _there(things), revised(clause, roles=other_roles(clause, role))
+    if role.fronted and "there" in names:
+        return [had], rest
+    if is_animate(things, lexicon) or is_each(clause.subject):
+        return None
+    owner = doer_of(clause, had, lexicon)
+    return [revised(had, subject=owner, roles=()) if owner else had], rest
+
+
+def _there(things: Phrase, *places: Role) -> Clause:
+    """Return the clause that says that some things are there."""
+    first, *others = (Clause(phrase.span, objects=(phrase,)) for phrase in listed(things))
+    roles = (Role("there"), *(revised(place, fronted=False) for place in places))
+    return revised(first, verb="have", remnants=tuple(others), roles=roles, marks=(Mark.PRESENT,))
 
 
 def _at_first(host: Clause, things: Phrase) -> Clause:

@@ -30,43 +30,53 @@ def scoped(fact: Fact, is_distributed: bool, lexicon: Lexicon) -> Iterator[Fact]
 
     If `is_distributed`, "each" stands before the verb, and so is of the subject.
     """
-    fact = _without_idle_each(_collective(fact))
+    fact = _without_idle_each(_collective(_between_them(fact)))
     pers = [r for r in fact.roles if r.name == "per" or is_each(r.phrase) and r.name in _SHARING]
     thing, amount = fact.thing, _amount_role(fact, lexicon)
     if is_distributed and amount and fact.subject and thing:  # "they each bought a ticket for $6"
         if pers or amount.name != "for" or fact.marks.count(Mark.EACH) > 1:
             raise unsupported("a rate inside what each of them does", fact.span)
         amount = None
-    is_price = bool(amount and amount.phrase and measure_of(amount.phrase, lexicon) == "money")
-    is_more = is_price and amount and amount.phrase and Mark.MORE in amount.phrase.marks
-    if is_more and not any(found.name == "than" for found in fact.roles):
-        raise ambiguous("this may be a further sum, or so much more than the last", fact.span)
     is_floating = Mark.EACH in fact.marks
-    if amount and thing and thing.plural and not pers:
-        is_floating = is_floating or is_price and amount.name == "at"  # "3 pies at $7"
+    if amount and _is_a_unit_price(fact, amount, lexicon) and not pers:
+        is_floating = True
     if amount and thing and is_each(thing) and not has_number(thing):  # "sold each pie for $2"
         pers, thing = [Role("per", thing)], revised(thing, determiner="")
     roles = tuple(found for found in fact.roles if found not in pers)
     if even := next(filter(_is_even, roles), None):  # "with the same number in each"
-        roles = tuple(found for found in roles if found is not even)
-        yield revised(fact, roles=roles, marks=(*fact.marks, Mark.EQUAL))
+        yield with_marks(dropping(revised(fact, roles=roles), even), Mark.EQUAL)
     elif amount and (pers or is_floating):
         yield from _with_own_rate(revised(fact, thing=thing, roles=roles), amount, pers, lexicon)
     else:
         yield _with_per(revised(fact, roles=roles), pers, is_floating)
 
 
-def _collective(fact: Fact) -> Fact:
-    """Read "everyone" as "they" in a total, and "between the two of them" as "in all"."""
-    subject, thing, among = fact.subject, fact.thing, phrase_in(fact, "among")
-    is_them = among and among.determiner == "the" and among.of and among.of.pronoun == "them"
-    if among and is_them and subject and subject.pronoun == "they" and is_asked(thing):
+def _is_a_unit_price(fact: Fact, amount: Role, lexicon: Lexicon) -> bool:
+    """Say whether an amount is that of "3 pies at $7". Refuse a bare "for $2 more"."""
+    if not (amount.phrase and measure_of(amount.phrase, lexicon) == "money"):
+        return False
+    if Mark.MORE in amount.phrase.marks and not any(found.name == "than" for found in fact.roles):
+        raise ambiguous("this may be a further sum, or so much more than the last", fact.span)
+    return amount.name == "at" and fact.thing is not None and fact.thing.plural
+
+
+def _between_them(fact: Fact) -> Fact:
+    """Read "between the two of them" and "between Al and Bo", in a question, as "in all"."""
+    subject, among = fact.subject, phrase_in(fact, "among")
+    if not (among and is_asked(fact.thing)):
+        return fact
+    is_them = among.determiner == "the" and among.of and among.of.pronoun == "them"
+    if is_them and subject and subject.pronoun == "they":
         return with_marks(revised(dropping(fact, among), subject=among), Mark.TOTAL)
-    is_named = among and among.name and among.others  # "how many are there between Al and Bo?"
-    if among and is_named and fact.verb == "have" and not subject and is_asked(thing):
+    if among.name and among.others and fact.verb == "have" and not subject:
         marks = (*without(fact.marks, Mark.THERE), Mark.TOTAL)
         return revised(dropping(fact, among), subject=among, marks=marks)
-    served = phrase_in(fact, "for")
+    return fact
+
+
+def _collective(fact: Fact) -> Fact:
+    """Read "everyone" as "they" in a total, and leave it out of what is needed "for everyone"."""
+    subject, thing, served = fact.subject, fact.thing, phrase_in(fact, "for")
     if served and served.determiner == "everyone" and fact.verb == "need" and is_asked(thing):
         return dropping(fact, served)
     if not (subject and subject.determiner == "everyone" and thing):

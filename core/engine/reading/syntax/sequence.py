@@ -38,20 +38,22 @@ def _following(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
         raise ambiguous("the text does not say what 'which' stands for", second.span)
     if second.link == "but" and _is_thwarted(first, second, lexicon):
         raise ambiguous("this may call off what was planned", second.span)
-    if second.link in ("when", "if") and not first.link and _is_a_condition(second):
-        if any(role.name == "per" for role in first.roles):
+    if second.link in ("when", "if", "while") and not first.link and _is_a_circumstance(second):
+        is_condition = second.link != "while" and Mark.PAST not in second.marks
+        if any(r.name == "per" for r in first.roles) and (is_condition or Mark.BE in second.marks):
             raise unsupported("a rate that holds only in some cases", second.span)
-        return revised(second, link="if")
+        if is_condition:
+            return revised(second, link="if")
     if Mark.CAUSING in first.marks and Mark.WOULD in second.marks:  # "said that she would"
         return revised(second, marks=(*without(second.marks, Mark.WOULD), Mark.FUTURE))
     return _governed(first, second, lexicon) if first.subject is second.subject else second
 
 
-def _is_a_condition(clause: Clause) -> bool:
-    """Say whether a closing "when" tells of no one occasion: "he gets 3 stars when he behaves"."""
+def _is_a_circumstance(clause: Clause) -> bool:
+    """Say whether a closing clause gives no amount: "he gets 3 stars when he behaves"."""
     phrases = (clause.subject, *clause.objects, *(role.phrase for role in clause.roles))
     is_counted = any(phrase and has_number(phrase) for phrase in phrases)
-    return not is_counted and {Mark.PAST, Mark.TRAILING, Mark.QUESTION}.isdisjoint(clause.marks)
+    return not is_counted and {Mark.TRAILING, Mark.QUESTION}.isdisjoint(clause.marks)
 
 
 def _governed(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
