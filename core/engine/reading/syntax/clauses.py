@@ -15,7 +15,6 @@ from core.engine.reading.phrases import (
     ASKED,
     has_number,
     is_animate,
-    is_any,
     is_asked,
     is_each,
     measure_of,
@@ -23,8 +22,8 @@ from core.engine.reading.phrases import (
 )
 from core.engine.reading.syntax.agreement import check_agreement
 from core.engine.reading.syntax.arguments import arguments
-from core.engine.reading.syntax.clashes import is_adverb
 from core.engine.reading.syntax.coordination import conjuncts
+from core.engine.reading.syntax.inner_verbs import activity, raised
 from core.engine.reading.syntax.nominals import plain, unbounded
 from core.engine.reading.syntax.particles import is_transitive
 from core.engine.reading.syntax.premises import doer_of, in_tense_of, with_premises
@@ -40,14 +39,6 @@ from core.engine.reading.syntax.relatives import (
 from core.engine.reading.syntax.sequence import in_sequence
 from core.engine.reading.syntax.wholes import presupposed, with_whole
 
-# The mark that each trait of an outer verb leaves on the inner one.
-_MOODS = {
-    "plan": Mark.PLAN,
-    "must": Mark.MUST,
-    "fail": Mark.NOT,
-    "attempt": Mark.ATTEMPT,
-    "decide": Mark.DECIDED,
-}
 # The mark that a conjunction leaves, where that is not its own name.
 _LINKS = {"": "", "and": "", "but": "", "so": "", "where": "", "none": Mark.RUN_ON}
 
@@ -77,8 +68,8 @@ def _clause(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
     if link := _LINKS.get(clause.link, clause.link):
         clause = revised(clause, link="", marks=(*clause.marks, link))
     clause = _with_own_standard(clause)
-    for member in conjuncts(_raised(plain(clause, lexicon), lexicon), lexicon):
-        member = with_whole(unbounded(_raised(member, lexicon), lexicon), lexicon)
+    for member in conjuncts(raised(plain(clause, lexicon), lexicon), lexicon):
+        member = with_whole(unbounded(raised(member, lexicon), lexicon), lexicon)
         *granted, member = presupposed(member, lexicon)
         premises, member = with_premises(member, lexicon)
         for told in (*granted, *premises):
@@ -97,72 +88,6 @@ def _with_own_standard(clause: Clause) -> Clause:
         return clause
     aim = revised(last, clauses=(revised(inner, roles=inner.roles[:-1]),))
     return revised(clause, roles=(*clause.roles[:-1], aim, inner.roles[-1]))
-
-
-def _raised(clause: Clause, lexicon: Lexicon) -> Clause:
-    """Make the inner verb of "wants to buy" or "kept picking" the main one."""
-    inner_verbs = [r for r in clause.roles if r.clauses and r.name in ("purpose", "doing")]
-    role = next((r for r in inner_verbs if not r.fronted), None)
-    if role is None:
-        return clause
-    inner, others = role.clauses[0], tuple(r for r in clause.roles if r is not role)
-    is_staying = lexicon.verbs.can(inner.verb, "stay") and not (inner.objects or inner.particle)
-    if is_staying and inner.roles and role.name == "doing" and not clause.verb:
-        manner = Role("manner of", Phrase(noun=inner.verb))  # "there are 5 sitting on the bus"
-        return revised(clause, roles=(*others, *inner.roles, manner))
-    if clause.objects or len(role.clauses) > 1:
-        return clause
-    is_next = role is next(r for r in clause.roles if r.name != Mark.STILL)
-    if not (clause.verb or clause.particle) and role.name == "doing" and is_next:
-        raise MisreadingError("a gerund after 'be' is its verb", clause.span)
-    if (moods := _moods(clause, role, lexicon)) is None:
-        return clause
-    tense = [Mark.PRESENT if mark == Mark.PLURAL else mark for mark in clause.marks]
-    merged = revised(
-        clause,
-        verb=clause.verb if Mark.ARRIVED in moods else inner.verb,
-        particle=inner.particle,
-        objects=inner.objects,
-        remnants=(*inner.remnants, *clause.remnants),
-        roles=(*others, *inner.roles),
-        marks=(*tense, *moods, *without(inner.marks, Mark.GERUND, Mark.COMPOUND, Mark.COMMA)),
-    )
-    if Mark.ARRIVED in moods:
-        manner = Role("manner of", Phrase(noun=inner.verb))
-        marks = without(merged.marks, Mark.ARRIVED)
-        merged = revised(merged, roles=(*merged.roles, manner), marks=marks)
-    return _raised(merged, lexicon)
-
-
-def _moods(clause: Clause, role: Role, lexicon: Lexicon) -> list[str] | None:
-    """Return the marks that an outer verb leaves on the inner one, or None if it stays a verb."""
-    verb, inner = f"{clause.verb} {clause.particle}".strip(), role.clauses[0]
-    phrases = [found.phrase for found in (*clause.roles, *inner.roles) if found.phrase]
-    if lexicon.fits(verb, "before_a_gerund") and any(
-        measure_of(phrase, lexicon) == "clock" for phrase in phrases
-    ):
-        return None  # "started reading at 3:00" tells when it started
-    if role.name == "doing":
-        if verb == "go" and Mark.COMPOUND in inner.marks:
-            return [Mark.PROGRESSIVE]  # "went apple picking" sums up what follows
-        if verb == "plan":
-            return [Mark.PLAN]  # "plans on reading"
-        is_begun = verb in ("start", "begin") and any(map(has_number, inner.objects))
-        return [Mark.ATTEMPT] * is_begun if lexicon.fits(verb, "before_a_gerund") else None
-    traits = lexicon.verbs.traits.get(verb, frozenset())
-    if "moves" in traits and lexicon.fits(inner.verb, "destination") and not inner.objects:
-        raise MisreadingError("this is a place, and no verb", inner.span)
-    if verb == "go" and Mark.PROGRESSIVE in clause.marks and role is clause.roles[0]:
-        raise MisreadingError("'going to' tells of the future", clause.span)
-    if "arrives" in traits and not (clause.asked or any(map(has_number, inner.objects))):
-        is_there = lexicon.verbs.can(inner.verb, "stay") and inner.roles  # "came to live here"
-        return [Mark.ARRIVED] if is_there else [] if inner.verb == "join" else None
-    is_means = "need" in traits and (inner.objects or not inner.verb)
-    is_means = clause.asked and (is_means or verb == "have" and inner.objects)
-    if "control" not in traits or Mark.PASSIVE in clause.marks or is_means:
-        return None
-    moods = [mood for trait, mood in _MOODS.items() if trait in traits]
-    return moods + [Mark.HAD_TO] * (verb == "have" and Mark.PAST in clause.marks)
 
 
 def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
@@ -184,7 +109,7 @@ def _dependents(clause: Clause, lexicon: Lexicon) -> Iterator[Statement]:
                 told = _clause(revised(timed, subject=doer_of(clause, inner, lexicon)), lexicon)
                 (later if role.name == "before" and not is_question else earlier).extend(told)
             elif role.name in ("purpose", "doing"):
-                roles.append(Role("doing", _activity(inner, role.name, lexicon)))
+                roles.append(Role("doing", activity(inner, role.name, lexicon)))
                 later += _aims(clause, inner, role.name, lexicon)
             elif role.name == "that" and Mark.GAP in inner.marks:
                 roles.append(Role("that", clauses=tuple(_clause(inner, lexicon))))
@@ -220,33 +145,39 @@ def _each_named(host: Clause, inner: Clause) -> Clause:
 
 def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -> None:
     """Rule out a parse that hangs a dependent clause on the wrong word."""
-    subject, thing = host.subject, host.objects[-1] if host.objects else None
-    if name in ("after", "before", "while") and inner.objects and subject and subject.noun:
-        if not (subject.determiner or is_animate(subject, lexicon)):
-            raise MisreadingError("things do not do this", inner.span)
-    elif name == "doing" and inner.verb == "remain" and not inner.objects:
-        raise MisreadingError("'remaining' is an adverb here", inner.span)
-    elif name == "absolute" and _is_a_sort(inner) and not (thing and thing.number and thing.plural):
-        raise MisreadingError("there is nothing here for these to be part of", inner.span)
-    elif (
-        {Mark.REDUCED, Mark.PASSIVE} <= {*inner.marks}
-        and host.verb
-        and not is_transitive(inner.verb, lexicon)
-    ):
-        raise MisreadingError("this is the verb of a clause", inner.span)
-    elif (
-        name == "doing"
-        and inner.objects
-        and thing
-        and thing.number
-        and not (thing.noun or thing.of)
-    ):
-        if inner.span.start == thing.span.end + 1:  # "5 drawing pins"
-            raise MisreadingError("this word describes the noun after it", inner.span)
-    elif name == "that" and Mark.GAP in inner.marks and thing and not has_number(thing):
-        has_purpose = any(role.name == "purpose" for role in inner.roles)
-        if has_purpose and measure_of(thing, lexicon) == "money":
-            raise MisreadingError("the purpose belongs to the main verb", inner.span)
+    subject, thing = host.subject or Phrase(), host.objects[-1] if host.objects else Phrase()
+    is_described = {Mark.REDUCED, Mark.PASSIVE} <= {*inner.marks} and host.verb
+    match name:
+        case "after" | "before" | "while" if inner.objects and _is_inert(subject, lexicon):
+            fault = "things do not do this"
+        case "doing" if inner.verb == "remain" and not inner.objects:
+            fault = "'remaining' is an adverb here"
+        case "doing" if inner.objects and _is_a_bare_number_before(thing, inner):
+            fault = "this word describes the noun after it"  # "5 drawing pins"
+        case "absolute" if _is_a_sort(inner) and not (thing.number and thing.plural):
+            fault = "there is nothing here for these to be part of"
+        case _ if is_described and not is_transitive(inner.verb, lexicon):
+            fault = "this is the verb of a clause"
+        case "that" if Mark.GAP in inner.marks and _has_the_main_purpose(thing, inner, lexicon):
+            fault = "the purpose belongs to the main verb"
+        case _:
+            return
+    raise MisreadingError(fault, inner.span)
+
+
+def _is_inert(subject: Phrase, lexicon: Lexicon) -> bool:
+    return bool(subject.noun) and not (subject.determiner or is_animate(subject, lexicon))
+
+
+def _is_a_bare_number_before(thing: Phrase, inner: Clause) -> bool:
+    is_next = inner.span.start == thing.span.end + 1
+    return is_next and thing.number is not None and not (thing.noun or thing.of)
+
+
+def _has_the_main_purpose(thing: Phrase, inner: Clause, lexicon: Lexicon) -> bool:
+    """Say whether a clause is that of "used the money she earned to buy pens"."""
+    is_money = measure_of(thing, lexicon) == "money" and not has_number(thing)
+    return is_money and any(role.name == "purpose" for role in inner.roles)
 
 
 def _is_a_sort(inner: Clause) -> bool:
@@ -293,58 +224,6 @@ def _relative(host: Clause, inner: Clause, lexicon: Lexicon) -> Iterator[Stateme
         *[Mark.DESCRIPTIVE] * (is_held and Mark.PASSIVE in inner.marks),
     )
     yield from _clause(revised(inner, subject=referring_to(named[-1]), marks=marks), lexicon)
-
-
-def _activity(inner: Clause, name: str, lexicon: Lexicon) -> Phrase:
-    """Name what is done, as a phrase: the verb is its noun, and the object follows "of"."""
-    if inner.remnants or len(inner.objects) > 1:
-        amounts = [p for member in inner.remnants for p in member.objects if has_number(p)]
-        amounts += [p for member in inner.remnants for p in member.objects if Mark.MORE in p.marks]
-        is_bought = lexicon.verbs.can(inner.verb, "buy") and all(map(is_any, inner.objects))
-        if amounts and not (is_bought or any(map(has_number, inner.objects))):
-            raise MisreadingError("this amount is not an object of the inner verb", inner.span)
-    places = [role.phrase for role in inner.roles if role.phrase and role.name == "from"]
-    if any(map(has_number, inner.objects)) and any(has_number(o) for p in places for o in p.others):
-        raise MisreadingError("this amount is another object of the inner verb", inner.span)
-    verb = f"{inner.verb} {inner.particle}".strip() or "be"
-    if inner.particle and verb not in lexicon.verbs.senses:
-        raise MisreadingError(f"{verb!r} is not a verb of the grammar", inner.span)
-    objects = [*inner.objects, *(p for member in inner.remnants for p in member.objects)]
-    roles = [role for member in (inner, *inner.remnants) for role in member.roles]
-    if (
-        not objects
-        and roles
-        and roles[0].name == "per"
-        and not lexicon.verbs.can(verb, "intransitive")
-    ):
-        raise MisreadingError("'each' begins the verb's object", inner.span)
-    if any(role.name == "than" for role in roles) and not any(p.marks or p.factor for p in objects):
-        raise MisreadingError("this comparison belongs to the main verb", inner.span)
-    if any(is_adverb(phrase, verb, lexicon) for phrase in objects):
-        raise MisreadingError("this phrase is an adverb", inner.span)
-    is_counted = any(map(has_number, (*objects, *(r.phrase for r in roles if r.phrase))))
-    if not is_counted and any(role.name == "per" for role in roles):
-        raise MisreadingError("this rate belongs to the main verb", inner.span)
-    if any(role.name == "absolute" for role in roles):
-        raise MisreadingError("this clause belongs to the main verb", inner.span)
-    if len(inner.objects) > 1 and inner.objects[0].pronoun == "she" and verb != "give":
-        raise MisreadingError("'her' is the owner", inner.span)
-    if any(role.name == "each" for role in roles):
-        raise unsupported("an amount for each, in this clause", inner.span)
-    for position, role in enumerate(roles):
-        if role.clauses:
-            roles[position] = Role("doing", _activity(role.clauses[0], role.name, lexicon))
-    phrases = (*objects, *(role.phrase for role in roles if role.phrase))
-    if any(o.others and not has_number(o) and any(map(has_number, o.others)) for o in phrases):
-        raise MisreadingError("these do not make one list", inner.span)
-    goods = revised(objects[0], others=(*objects[0].others, *objects[1:])) if objects else None
-    return Phrase(
-        inner.span,
-        verb,
-        of=goods,
-        roles=tuple(roles),
-        marks=(Mark.ACTIVITY, name, *(m for m in inner.marks if m == Mark.PASSIVE)),
-    )
 
 
 def _aims(host: Clause, inner: Clause, name: str, lexicon: Lexicon) -> Iterator[Statement]:
