@@ -114,7 +114,7 @@ class TotalQuestions(Component):
             raise unsupported("a question about a moment in the middle of the story", lot.span)
 
     def _plain(self, fact: Fact, asked: Phrase) -> Fact:
-        """Restate a question without "with the rest" or "see", and with its times known."""
+        """Restate a question without "with the rest", "see" or "keep", and with its times known."""
         for found in fact.roles:
             means = found.phrase if found.name == "with" else None
             if (
@@ -127,6 +127,9 @@ class TotalQuestions(Component):
                 fact = replaced(fact, found.phrase, revised(found.phrase, determiner="the"))
         if fact.verb == "see" and self.fits(asked.noun, "inborn") and self._sees_all(fact, asked):
             return revised(fact, subject=None, verb="have")
+        if fact.verb == "keep" and not any(lot.word == "keep" for lot in self.story.told):
+            self.cite(fact.verb)
+            return revised(fact, verb="have", marks=(*fact.marks, Mark.LEFT))
         return fact
 
     def _sees_all(self, fact: Fact, parts: Phrase) -> bool:
