@@ -31,6 +31,7 @@ from core.engine.reading.marks import Mark
 from core.engine.reading.outlines import Parses, outline_of, read_outline
 from core.engine.reading.passage import Passage, passage_of
 from core.engine.reading.phrases import phrases_in
+from core.engine.reading.questions.choices import as_an_answer
 from core.engine.reading.questions.several import SEVERAL_QUESTIONS, second_question
 from core.engine.reading.reader import Reader
 from core.engine.reading.scenes import skim, words_in
@@ -205,7 +206,8 @@ def _forms(
     spans = [Span(tokens[0].start, tokens[-1].end) for tokens in sentences]
     forms = freeze(story, target, unit, question, spans)
     words = account_for_words(forms, sentences, parses, numbers, story.lexicon)
-    return replace(forms, words=words, margins=passage.margins, choices=passage.choices)
+    choices = tuple(as_an_answer(choice, forms, story.lexicon) for choice in passage.choices)
+    return replace(forms, words=words, margins=passage.margins, choices=choices)
 
 
 def _reading(story: Story, forms: Forms, stranger: Refusal | None) -> Reading:

@@ -80,7 +80,7 @@ class Schedule(Line):
         return self._unknown(first, [s for s in inner if isinstance(s, _Stretch)], last, asked)
 
     def _check_one_zone(self, remarks: Sequence[Remark]) -> None:
-        """Refuse times that are told of places whose clocks differ, or may differ after a flight."""
+        """Refuse the times of places whose clocks differ, or after a flight may differ."""
         named = (p.name.lower() for remark in remarks for _, p in remark.names if p.name)
         places = {word for link in self.links for word in link.told.places}
         towns = {name for name in named if places.issuperset(name.split())}
