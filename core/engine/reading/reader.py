@@ -52,6 +52,8 @@ from core.engine.reading.reference.kinds import KindResolver
 from core.engine.reading.story import Cues, Story
 from core.engine.reading.topics.reader import TopicReader
 
+# Only from such a clause can a pronoun point ahead: "after he ate 2, Dan had 3".
+_LEADING = frozenset({Mark.AFTER, Mark.BEFORE, Mark.WHEN, Mark.IF, Mark.BECAUSE, Mark.UNTIL})
 _ONE_QUESTION = "a problem ends with exactly one question"
 
 
@@ -124,7 +126,7 @@ class Reader(Component):
     def sentence(self, statements: Sequence[Statement]) -> None:
         """Read the statements of one sentence. A question waits until the story is known."""
         facts = [statement for statement in statements if isinstance(statement, Fact)]
-        self._introduce([fact.subject for fact in facts if fact.subject])
+        self._introduce(facts)
         self._name_antecedents(facts)
         self._resolve_opening_pronoun(facts)
         self._look_ahead(facts)
@@ -181,21 +183,29 @@ class Reader(Component):
             return on_one_occasion(told)
         return self.knowledge.with_period(with_interval(self.story, told, self.facts), self.facts)
 
-    def _introduce(self, subjects: list[Phrase]) -> None:
+    def _introduce(self, facts: list[Fact]) -> None:
         """Name Dan first in "Dan had 3 after he ate 2", which tells of the eating first."""
-        first, *others = [p for p in subjects if is_animate(p, self.lexicon)] or [Phrase()]
+        doers = {f.subject: f for f in facts if f.subject and is_animate(f.subject, self.lexicon)}
+        first, *others = doers or [Phrase()]
         is_unknown = first.pronoun in ("he", "she") and not self.entities.people
+        points_ahead = is_unknown and not _LEADING.isdisjoint(doers[first].marks)
         for later in others if first.pronoun in ("he", "she", "it", "they") else ():
             is_vague = later.pronoun or self.lots.is_counted(later) or is_each(later)
-            if (later.span.start < first.span.start or is_unknown) and not is_vague:
+            is_named_later = points_ahead and later is others[0] and self._may_be_meant(later)
+            if (later.span.start < first.span.start or is_named_later) and not is_vague:
                 self.entities.subject(later)
+
+    def _may_be_meant(self, later: Phrase) -> bool:
+        """Say whether a "he" may be a later subject. "If he had 3 and Tom had 2" tells of two."""
+        is_joined = self.story.text[: later.span.start].endswith((" and ", " but "))
+        return not (is_joined or later.owner and later.owner.pronoun)
 
     def _resolve_opening_pronoun(self, facts: list[Fact]) -> None:
         """Settle the "she" of "she lost 2 after Ann came" before Ann is read: it is not Ann."""
         subjects = [(fact.subject, fact) for fact in facts if fact.subject]
         for subject, fact in sorted(subjects, key=lambda pair: pair[0].span.start)[:1]:
             is_main = fact is not subjects[0][1] and Mark.BEFORE not in fact.marks
-            if is_main and subject.pronoun in ("he", "she") and self.entities.people:
+            if is_main and subject.pronoun in ("he", "she"):
                 self.entities.resolve(subject)
 
     def _name_antecedents(self, facts: list[Fact]) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from core.common.errors import ambiguous, unsupported
-from core.engine.model.forms import DURATIONS, Measure, Sort, Thing
+from core.engine.model.forms import DURATIONS, Measure, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import Mark
 from core.engine.reading.rates.bearing import Bearing
 from core.engine.reading.rates.table import Rate, RateTable
-from core.engine.reading.reference.naming import members_of
+from core.engine.reading.reference.naming import is_quality, members_of
 from core.engine.reading.reference.pronouns import SEVERAL
 
 
@@ -37,9 +37,10 @@ class Coverage(Component):
         things = self._things(rates, scenes)
         known = _words(things) | self._known(rates, scenes, supply) | {*asked.measures}
         told = _words(value for lot in story.told for value in lot.slots.values())
+        sorting = self._sorting(asked)
         for slot, value in asked.slots.items():
             self._check_covered(slot, value, scope)
-            for word in sorted(self._picking(slot, value, rate, told) - known):
+            for word in sorted(self._picking(slot, value, rate, told | sorting) - known):
                 is_unit = word in self.units.by_word and slot != "where"  # "on foot" has none
                 if not (is_unit or self._is_wide(word, things, told)):
                     message = f"what {word!r} adds to a rate that was told without it"
@@ -102,6 +103,16 @@ class Coverage(Component):
             )
             if is_other and is_work and not is_always:
                 raise ambiguous("the text does not say on how many days a week", rate.lot.span)
+
+    def _sorting(self, asked: Draft) -> set[str]:
+        """Return the words by which a question picks among the groups that there are.
+
+        One may need red bags, or fill them. But nothing says that those one has are red.
+        """
+        words, opposed = _words([asked.what]) - {asked.noun}, self.lexicon.nouns.opposed
+        is_stock = asked.is_count and asked.mode is Mode.ACTUAL
+        flaws = {word for word in words if self.fits(word, "not_full") or opposed("good", word)}
+        return flaws | {word for word in words if is_stock and is_quality(word, self.lexicon)}
 
     def _picking(self, slot: str, value: Thing, rate: Rate, told: set[str]) -> set[str]:
         """Return the words of a question's slot that may pick out only some of a rate's scope."""

@@ -107,13 +107,24 @@ class PronounResolver:
     def _last_or_object(
         self, pronoun: str, span: Span, subject: Thing | None, last: Thing
     ) -> list[Thing]:
-        """Return the last subject, and whom its clause called "him" or "her"."""
+        """Return the last subject, or the "him" of "Ben gave him 3. Now he has 9"."""
         if len(self.people) > 1:
             self.story.assume("last_subject", span)
         rivals = self._able(pronoun, self.object_antecedents, subject)
-        if rivals and self.subjects.count(last) == 1:  # "Ben gave him 3. Now he has 9."
-            return rivals
-        return list(dict.fromkeys([last, *rivals]))
+        if self.subjects.count(last) > 1:
+            return list(dict.fromkeys([last, *rivals]))
+        return rivals or [last, *self._able(pronoun, self._alike_owner(last, span), subject)]
+
+    def _alike_owner(self, last: Thing, span: Span) -> list[Thing]:
+        """Return Al for the question of "Al ate 3 and his dad ate 4. How many did he eat?"."""
+        later_words = self.story.text[span.end :].rstrip("?").split()
+        owners = [who for who in self._alike_doers() if who == last.owner and self.is_asking]
+        return [who for who in owners[:1] if who.name not in later_words]
+
+    def _alike_doers(self) -> list[Thing]:
+        """Return those who were told to do what the question asks about."""
+        verb, told = self.story.cues.verb, self.story.told
+        return [t.who for t in told if t.who and (t.word == verb or t.is_count and verb == "have")]
 
     def _of_gender(
         self, pronoun: str, span: Span, subject: Thing | None, last: Thing | None
@@ -147,8 +158,7 @@ class PronounResolver:
         is_named = any(p.owner and p.owner.pronoun and fits(p.noun, last.noun) for p in owned)
         if self.is_asking and is_named and self.agrees(pronoun, owner):
             return True
-        told = [t for t in self.story.told if t.word == verb or t.is_count and verb == "have"]
-        holders = {lot.who for lot in told}
+        holders = set(self._alike_doers())
         is_aside = holders == {owner} and self.subjects.count(last) == 1 and subject is None
         is_asked = self.is_asking and verb in ("have", "need")
         return is_aside and is_asked and self.agrees(pronoun, owner)
