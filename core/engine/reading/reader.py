@@ -52,7 +52,7 @@ from core.engine.reading.reference.kinds import KindResolver
 from core.engine.reading.story import Cues, Story
 from core.engine.reading.topics.reader import TopicReader
 
-# Only from such a clause can a pronoun point ahead: "after he ate 2, Dan had 3".
+# From such a clause a pronoun can point ahead: "after he ate 2, Dan had 3".
 _LEADING = frozenset({Mark.AFTER, Mark.BEFORE, Mark.WHEN, Mark.IF, Mark.BECAUSE, Mark.UNTIL})
 _ONE_QUESTION = "a problem ends with exactly one question"
 
@@ -185,20 +185,28 @@ class Reader(Component):
 
     def _introduce(self, facts: list[Fact]) -> None:
         """Name Dan first in "Dan had 3 after he ate 2", which tells of the eating first."""
-        doers = {f.subject: f for f in facts if f.subject and is_animate(f.subject, self.lexicon)}
-        first, *others = doers or [Phrase()]
-        is_unknown = first.pronoun in ("he", "she") and not self.entities.people
-        points_ahead = is_unknown and not _LEADING.isdisjoint(doers[first].marks)
-        for later in others if first.pronoun in ("he", "she", "it", "they") else ():
+        doers = [(f.subject, f) for f in facts if f.subject and is_animate(f.subject, self.lexicon)]
+        for later, fact in doers[1:]:
+            first, opening = doers[0]
             is_vague = later.pronoun or self.lots.is_counted(later) or is_each(later)
-            is_named_later = points_ahead and later is others[0] and self._may_be_meant(later)
-            if (later.span.start < first.span.start or is_named_later) and not is_vague:
-                self.entities.subject(later)
+            if first.pronoun in ("he", "she", "it", "they") and not is_vague:
+                is_next = fact is doers[1][1] and self._points_ahead(first, opening, later, fact)
+                if later.span.start < first.span.start or is_next:
+                    self.entities.subject(later)
 
-    def _may_be_meant(self, later: Phrase) -> bool:
-        """Say whether a "he" may be a later subject. "If he had 3 and Tom had 2" tells of two."""
+    def _points_ahead(self, pronoun: Phrase, fact: Fact, later: Phrase, main: Fact) -> bool:
+        """Say whether a first "he" is the next subject, as in "of the 9 he had, Dan ate 2".
+
+        "He had 3 and Tom had 2" tells of two people, with an "if" before it or without.
+        """
+        if self.entities.people or pronoun.pronoun not in ("he", "she"):
+            return False
+        fronted = (p for p in (fact.thing, *role_phrases(fact)) if p and p.number)
+        is_relative = any(phrase.span.start < pronoun.span.start for phrase in fronted)
         is_joined = self.story.text[: later.span.start].endswith((" and ", " but "))
-        return not (is_joined or later.owner and later.owner.pronoun)
+        is_listed = Mark.IF in fact.marks and fact.verb == main.verb
+        is_another = is_joined or is_listed or later.owner and later.owner.pronoun
+        return (is_relative or not _LEADING.isdisjoint(fact.marks)) and not is_another
 
     def _resolve_opening_pronoun(self, facts: list[Fact]) -> None:
         """Settle the "she" of "she lost 2 after Ann came" before Ann is read: it is not Ann."""
