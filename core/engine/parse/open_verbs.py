@@ -55,9 +55,10 @@ def _used_as_verbs(words: list[Word], lexicon: Lexicon) -> Iterator[str]:
 
 
 def verb_of(word: str, lexicon: Lexicon) -> str | None:
-    """Return the unlisted verb of which a word is a regular form."""
+    """Return the unlisted verb of which a word is a form."""
     bare = re.sub("(ing|ed|s)$", "", word)
-    for stem in (bare + "e", bare, bare[:-1], bare[:-1] + "y", bare[:-2] + "y", word):
+    irregular = (verb for verb, forms in lexicon.verbs.irregular.items() if word in forms)
+    for stem in (bare + "e", bare, bare[:-1], bare[:-1] + "y", bare[:-2] + "y", word, *irregular):
         is_verb = "V" in lexicon.nouns.dictionary.flags(stem) and stem not in lexicon.reserved
         if is_verb and stem not in lexicon.verbs.senses and word in dict(lexicon.verbs.forms(stem)):
             return stem

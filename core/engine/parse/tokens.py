@@ -34,10 +34,10 @@ DOUBTFUL_SEPARATOR = "this mark may or may not separate thousands"
 # The terminals of small talk, which the reader gives. `scenes.md` says what each stands on.
 TALK, TALK_VERB, TALK_NOUN, TALK_QUALITY = "TALK", "TALK_VERB", "TALK_NOUN", "TALK_QUALITY"
 TALK_FIRST, TALK_MIDDLE, TALK_LAST = "TALK_FIRST", "TALK_MIDDLE", "TALK_LAST"
-TALK_LEAD, TALK_TOPIC = "TALK_LEAD", "TALK_TOPIC"
+TALK_LEAD = "TALK_LEAD"
 TALK_TERMINALS = (
     *(TALK, TALK_VERB, TALK_NOUN, TALK_QUALITY, TALK_LEAD),
-    *(TALK_FIRST, TALK_MIDDLE, TALK_LAST, TALK_TOPIC),
+    *(TALK_FIRST, TALK_MIDDLE, TALK_LAST),
 )
 
 # The terminals whose values are numbers.

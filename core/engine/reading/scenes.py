@@ -36,22 +36,20 @@ def unless_chatter(parses: list[tuple[object, ...]], is_opening: bool) -> list[t
     if not (skimming and is_opening):
         return skimming or parses
     others = [records for records in parses if records not in skimming]
-    is_topical = any(Mark.SUMMARY in talk.marks for found in skimming for talk in talk_in(found))
-    if any(_sets_up(records, is_topical) for records in others):
+    if any(map(_sets_up, others)):
         return parses
     return [found for found in others if not any(isinstance(r, Clause) for r in found)] + skimming
 
 
-def _sets_up(records: tuple[object, ...], is_topical: bool) -> bool:
-    """Say whether a parse is one plain clause, of a doing that gives the topic or the place."""
+def _sets_up(records: tuple[object, ...]) -> bool:
+    """Say whether a parse is one plain clause, which tells what someone does or is."""
     if len(records) > 1 or not isinstance(clause := records[0], Clause) or clause.asked:
         return False
     subject = clause.subject or Phrase()
-    if subject.pronoun == "it" or is_each(subject) or not clause.verb:
-        return False
-    roles = (*clause.roles, *subject.roles)
-    is_placed = any(role.name in ("to", "at", "in", "on") for role in roles)
-    return (is_topical or is_placed) and not any(role.clauses for role in roles)
+    is_dummy = subject.pronoun == "it" or is_each(subject)
+    is_told = clause.verb or any(thing.determiner for thing in clause.objects)  # but "is glad"
+    is_plain = not any(role.clauses for role in (*clause.roles, *subject.roles))
+    return bool(is_told) and is_plain and not is_dummy
 
 
 def is_scene(tokens: list[Token], sentences: list[list[Token]]) -> bool:

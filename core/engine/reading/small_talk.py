@@ -18,7 +18,6 @@ from core.engine.parse.tokens import (
     TALK_MIDDLE,
     TALK_NOUN,
     TALK_QUALITY,
-    TALK_TOPIC,
     TALK_VERB,
     Token,
 )
@@ -89,9 +88,11 @@ def _in_the_opening(number: int, stakes: Stakes) -> Iterator[Token]:
     for word, is_touching in zip(words, touching, strict=True):
         is_wondered = is_wondered or _opens_a_question(word, stakes)
         is_meant = _is_meant(word, stakes) if word.is_verb else is_meant
-        is_plain = stakes.is_plain(word.token, is_apart=is_apart)
+        is_plain = stakes.is_plain(word.token, is_apart=is_apart) and not _is_a_role(
+            word, number, stakes
+        )
         if is_wondered or is_plain and (is_meant or is_topical or not is_touching):
-            yield _also(_as_talk(word), *[TALK_TOPIC] * is_touching)
+            yield _as_talk(word)
         else:
             yield word.token
 
@@ -101,6 +102,14 @@ def _touches(word: _Word, stakes: Stakes) -> bool:
     if word.is_verb:
         return stakes.may_add(word.token)
     return stakes.may_be_counted(word.token, word.after)
+
+
+def _is_a_role(word: _Word, number: int, stakes: Stakes) -> bool:
+    """Say whether a word is the "baker" of "Nina is a baker", by which the story may call her."""
+    tokens, nouns = stakes.sentences[number], lemmas_of(word.token, ["NOUN"])
+    is_named = stakes.is_named_outside(nouns, Span(tokens[0].start, tokens[-1].end))
+    is_person = is_named and any(map(stakes.lexicon.nouns.is_person, nouns))
+    return is_person and any("NAME" in token.values for token in tokens)
 
 
 def _past_the_opening(number: int, stakes: Stakes) -> Iterator[Token]:
@@ -137,14 +146,14 @@ def _only_verb(tokens: list[Token]) -> Token | None:
 def _as_talk(word: _Word, *, may_lead: bool = True) -> Token:
     """Return a word of small talk, with what it can be where it stands."""
     before, token, after, _ = word
-    if token.text == "'s":
+    if token.text.lower() in ("'s", "like"):
         return _also(token, TALK, TALK_VERB)
     if word.is_verb and can_be(token, *FINITE) and not (before and before.text == "to"):
         return _also(token, TALK_VERB)
     is_completed = can_be(token, "QUALITY") and can_be(after, "PREPOSITION", '"of"')
     is_quality = is_completed or can_be(token, "GERUND", "ADJECTIVE", '"being"')
     is_noun = not word.is_verb and can_be(token, *NOUNS, "NAME")
-    is_lead = may_lead and can_be(token, "PREPOSITION", "ADVERB", "DEGREE", '"despite"')
+    is_lead = may_lead and can_be(token, "PREPOSITION", "PARTICLE", "ADVERB", "DEGREE", '"despite"')
     kinds = {TALK_QUALITY: is_quality, TALK_NOUN: is_noun, TALK_LEAD: is_lead}
     return _also(token, TALK, *filter(kinds.get, kinds))
 
@@ -164,16 +173,19 @@ def _opens_a_question(word: _Word, stakes: Stakes) -> bool:
 
 def _is_meant(word: _Word, stakes: Stakes) -> bool:
     """Say whether a verb is of liking or looking, is an infinitive, or is only talked of."""
-    before, verb, _, _ = word
-    can, lemmas = stakes.lexicon.verbs.can, lemmas_of(verb, VERBS)
-    is_inner = before is not None and (
-        before.text == "to"
-        or "GERUND" in verb.values
-        and (before.text in ("of", "on", "about", "in") or stakes.can([before], "see"))
-    )
+    can, lemmas = stakes.lexicon.verbs.can, lemmas_of(word.token, VERBS)
+    is_inner = word.before is not None and _is_governed(word.token, word.before, stakes)
     if any(can(lemma, trait) for lemma in lemmas for trait in _HOLDING):
-        return is_inner and verb.start < stakes.start  # later, it may well have been done
+        return is_inner and word.token.start < stakes.start  # later, it may well have been done
     return is_inner or bool(lemmas) and all(can(lemma, "see") for lemma in lemmas)
+
+
+def _is_governed(verb: Token, before: Token, stakes: Stakes) -> bool:
+    """Say whether a verb is like those of "to pick", "help him pick" and "fond of picking"."""
+    if "GERUND" in verb.values:
+        return before.text in ("to", "of", "on", "about", "in") or stakes.can([before], "see")
+    is_helped = "OBJECT" in before.values or "help" in lemmas_of(before, VERBS)
+    return before.text == "to" or is_helped and "BASE" in verb.values and verb.start < stakes.start
 
 
 def _is_topical(words: list[_Word], stakes: Stakes) -> bool:

@@ -210,7 +210,8 @@ class Stakes:
             return True
         if lower in lexicon.reserved:
             return can_be(token, "MODIFIER", *VERBS)
-        stems = (lower[:end] + e for end in (None, -1, -2, -3, -4) for e in ("", "e"))
+        words = (lower, lower.removeprefix("re"))  # "replanted"
+        stems = (w[:end] + e for w in words for end in (None, -1, -2, -3, -4) for e in ("", "e"))
         return can_be(token, *_OPEN) or any(map(lexicon.nouns.dictionary.flags, stems))
 
     def _doings(self, token: Token) -> Iterator[tuple[str, str]]:

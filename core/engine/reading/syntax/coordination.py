@@ -245,8 +245,10 @@ def _subjects(clause: Clause, subject: Phrase) -> Iterator[Clause]:
 
 def _lists_subjects(clause: Clause, thing: Phrase | None) -> bool:
     """Say whether a list's later members are subjects: "4 fell today and 3 yesterday"."""
-    if any(remnant.subject or not _is_amount(remnant.objects[0]) for remnant in clause.remnants):
-        return False
+    for remnant in clause.remnants:
+        is_rest = Mark.REST in remnant.objects[0].marks and not thing
+        if remnant.subject or not (is_rest or _is_amount(remnant.objects[0])):
+            return False
     if thing:
         return not (clause.verb or has_number(thing) or thing.determiner)
     phrases = [role.phrase for role in clause.roles if role.phrase and not role.fronted]
