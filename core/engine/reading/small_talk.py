@@ -109,7 +109,9 @@ def _is_a_role(word: _Word, number: int, stakes: Stakes) -> bool:
     tokens, nouns = stakes.sentences[number], lemmas_of(word.token, ["NOUN"])
     is_named = stakes.is_named_outside(nouns, Span(tokens[0].start, tokens[-1].end))
     is_person = is_named and any(map(stakes.lexicon.nouns.is_person, nouns))
-    return is_person and any("NAME" in token.values for token in tokens)
+    lead = [token for token in tokens if token.start < word.token.start]
+    is_said = any(can_be(token, "DETERMINER") for token in lead[-3:])
+    return is_person and is_said and any("NAME" in token.values for token in lead)
 
 
 def _past_the_opening(number: int, stakes: Stakes) -> Iterator[Token]:

@@ -7,6 +7,7 @@ from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
     has_number,
     is_any,
+    is_each,
     measure_of,
     without,
 )
@@ -30,8 +31,11 @@ def raised(clause: Clause, lexicon: Lexicon) -> Clause:
         return clause
     inner, others = role.clauses[0], other_roles(clause, role)
     manner = Role("manner of", Phrase(noun=inner.verb))
-    if not clause.verb and role.name == "doing" and _is_a_posture(inner, lexicon):
+    is_spread = _is_spread(clause, inner)
+    if (is_spread or not clause.verb) and role.name == "doing" and _is_a_posture(inner, lexicon):
         return revised(clause, roles=(*others, *inner.roles, manner))
+    if is_spread:
+        raise unsupported("an amount that may be for each of these", inner.span)
     if clause.objects or len(role.clauses) > 1:
         return clause
     moods_of = _moods_of_a_gerund if role.name == "doing" else _moods_of_an_infinitive
@@ -53,6 +57,12 @@ def raised(clause: Clause, lexicon: Lexicon) -> Clause:
         marks=(*tense, *without(marks, Mark.GERUND, Mark.COMPOUND, Mark.COMMA, Mark.ARRIVED)),
     )
     return raised(merged, lexicon)
+
+
+def _is_spread(clause: Clause, inner: Clause) -> bool:
+    """Say whether an inner "each" may bear on the main amount: "saw 6 owls living in each tree"."""
+    is_counted = any(map(has_number, clause.objects)) and not any(map(has_number, inner.objects))
+    return is_counted and not inner.remnants and any(is_each(r.phrase) for r in inner.roles)
 
 
 def _is_a_posture(inner: Clause, lexicon: Lexicon) -> bool:
