@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from core.common.errors import MisreadingError, Span
+from core.common.errors import MisreadingError, Span, ambiguous
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Cell, Phrase, Question, Term, Topic, revised
 from core.engine.reading.marks import Mark
@@ -108,6 +108,11 @@ def is_opening(record: object) -> bool:
     return isinstance(record, Cell) and Mark.FIRST in record.marks
 
 
+def is_owned(phrase: Phrase) -> bool:
+    """Say whether a naming's phrase has an owner, which it keeps as a modifier: "ann's"."""
+    return any(word.endswith("'s") for word in phrase.modifiers)
+
+
 class Clauses:
     """Reads a problem's records in order, and keeps the subjects to which a pronoun may refer."""
 
@@ -124,9 +129,11 @@ class Clauses:
                     self._add(self.found[-1], record)
         for clause in (c for c in self.found if Mark.GAP in c.marks and not c.amounts):
             raise MisreadingError("this belongs to the phrase before it", clause.span)
-        if any(Mark.JOINT in clause.marks and not clause.amounts for clause in self.found):
-            for clause in (c for c in self.found if c.asked):  # "if they work together"
-                clause.marks.add(Mark.ALL)
+        joint = [c for c in self.found if Mark.JOINT in c.marks and c.amounts == c.tallies]
+        for clause in (c for c in self.found if c.asked and joint):  # "if they work together"
+            clause.marks.add(Mark.ALL)
+            if Mark.OWN not in clause.marks and clause.sentence in (c.sentence for c in joint):
+                clause.marks.add(Mark.TOTAL)
 
     @property
     def has_joint(self) -> bool:
@@ -160,6 +167,8 @@ class Clauses:
             clause.asked = record.asked
         elif type(record) is Phrase and record.noun:
             clause.gaps.append(record)
+        elif type(record) is Phrase and record.number and record.number.value < 1:
+            raise ambiguous("this may be a fraction of the other amount, or of one", record.span)
         elif isinstance(record, Cell) and Mark.VERB in record.marks:
             naming = Naming(Phrase(record.span, modifiers=(record.attribute,), marks=(Mark.VERB,)))
             clause.verbs.append((record, naming))

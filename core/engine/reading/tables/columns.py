@@ -20,6 +20,11 @@ def is_rate(amount: Phrase) -> bool:
     return bool(amount.per) or amount.noun == "percent" or Mark.RATE in amount.marks
 
 
+def is_linking(verb: str, lexicon: Lexicon) -> bool:
+    """Say whether a verb only links or measures, as "is" and "costs" do."""
+    return lexicon.fits(verb, "being_verb") or lexicon.fits(verb, "measuring_verb")
+
+
 class Columns:
     """Knows the sort of amount that each column holds: money, time, a count, or legs.
 
@@ -45,6 +50,8 @@ class Columns:
             spare = (sort for sort in told if sort and sort not in self.sorts.values())
             if name not in self.sorts and column.called and not column.per:
                 self.sorts[name] = self.sorts.get(column.like) or next(spare, "")
+        verbs = (verb.attribute for clause in clauses for verb, _ in clause.verbs)
+        self.doing = next((verb for verb in verbs if not is_linking(verb, lexicon)), "")
         self.names = {id(a): self._options(c, a) for c in clauses for a in c.amounts}
         self._check_enough(amounts)
 
@@ -71,6 +78,9 @@ class Columns:
         found = self._suited(clause, cell, words)
         for word in words:
             found = self._named_by(word, found, is_verb=word in verbs)
+        if self.table.subject == "own":  # "a pump drains it in 2 hours, and another takes 3"
+            for word in (clause.subject.phrase.noun if clause.subject else "", self.doing):
+                found = [name for name in found if self._lists(name, word)] or found
         if len(found) > 1 and all(self.columns[name].per for name in found[:2]):
             raise MisreadingError("nothing tells which rate this is", cell.span)
         if not found or cell.number and cell.attribute and not self.is_called(found[0], words[0]):

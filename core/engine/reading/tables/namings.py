@@ -34,6 +34,7 @@ class RowFinder:
         by_subject = {"own": [_Role.SUBJECT], "shared": [_Role.OBJECT, _Role.VERB, _Role.NOTHING]}
         self.roles = by_subject.get(table.subject, [*_Role])
         self.has_several = False  # "they" may stand for the rows
+        self.nameless: list[set[str]] = []  # the words beside each row that only its rate tells
 
     def find_all(self) -> None:
         """Bring up the rows in order, and then find those that a phrase names before its time."""
@@ -66,6 +67,8 @@ class RowFinder:
             self._bring_up(clause, amounts)
         elif amounts and not any(row.words or row.key for row in clause.rows):
             aliases += self._further_name(clause)
+        elif (doer := clause.subject) and self._sets_out(doer, clause):
+            doer.rows = [self.rows.add(doer.phrase, clause.sentence)]
         for row in clause.rows[:1]:
             self.rows.turn_to(row, clause.sentence)
             for naming in (n for n in aliases if not n.rows):
@@ -75,6 +78,11 @@ class RowFinder:
             other = Naming(Phrase(side.span, modifiers=(OTHER,)))
             self._recognise(clause.own.setdefault(id(side), other), clause, is_side=True)
         self.has_several |= bool(clause.subject and clause.subject.rows or clause.sides)
+
+    def _sets_out(self, subject: Naming, clause: TableClause) -> bool:
+        """Say whether a subject is a row whose amounts come later: "Ann left the park"."""
+        is_one = not (subject.phrase.plural or clause.rows or clause.asked or clause.has_all)
+        return Mark.START in clause.marks and is_one and self._may_be_row(subject)
 
     def _recognise(
         self, naming: Naming, clause: TableClause, *, is_side: bool = False, is_last: bool = False
@@ -88,8 +96,9 @@ class RowFinder:
             raise MisreadingError("this is not what was told of", phrase.span)
         self.has_several |= Mark.LISTED in phrase.marks
         is_made = (phrase.size or naming.is_counted) and Mark.LISTED not in phrase.marks
-        if phrase.pronoun == "they":
+        if phrase.pronoun in ("they", "we"):
             is_all = Mark.ALL in phrase.marks or self.has_several and not is_last
+            is_all &= phrase.pronoun == "they" or any("i" in row.words for row in rows.rows)
             naming.rows = [rows.whole] * is_all
         elif Mark.JOINT in clause.marks and is_made:
             self._take_for_all(naming)
@@ -143,8 +152,18 @@ class RowFinder:
         if not chosen.rows:
             self.roles = [self._role(chosen, clause)]
             chosen.rows = [self.rows.add(chosen.phrase, clause.sentence)]
+            if self.roles == [_Role.NOTHING]:
+                self._note_nameless(clause)
         if chosen not in clause.namings and self.rows.whole not in chosen.rows:
             clause.namings.append(chosen)
+
+    def _note_nameless(self, clause: TableClause) -> None:
+        """Take for all the rows what each is called: "tea at $3 with tea at $5"."""
+        things = (n.phrase for n in clause.namings if self._role(n, clause) is _Role.OBJECT)
+        words = (self.rows.telling(p) for p in things if Mark.SETTING not in p.marks)
+        self.nameless.append(set[str]().union(*words))
+        if len(self.nameless) > 1 and not self.table.subject:
+            self.rows.called |= set.intersection(*self.nameless)
 
     def _candidates(self, clause: TableClause, amounts: list[Cell]) -> list[Naming]:
         """Return each row with a clause's rate, and each way to name a new one like the others."""
@@ -156,6 +175,9 @@ class RowFinder:
         if alike and clause.asked or is_idle and self.told.asks_back(clause):
             only = self.rows.rows if len(self.rows.rows) == 1 in self.table.rows else []
             return alike or [Naming(Phrase(), rows=[row]) for row in only]  # it brings up no thing
+        focus = self.rows.focus
+        if self.table.subject == "shared" and focus and clause.sentence in focus.sentences:
+            alike += [] if keys else [Naming(Phrase(), rows=[focus])]  # "and it took 2 hours"
         named = [*filter(self._may_be_row, clause.namings), Naming(Phrase(determiner="another"))]
         return alike + [naming for naming in named if self._role(naming, clause) in self.roles]
 

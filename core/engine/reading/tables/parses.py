@@ -96,6 +96,9 @@ class _Sieve:
             return record.of is not None or record.name == table.name
         if record.name and record.name not in table.columns:
             return False
+        words = (*written(record.of), record.attribute)
+        if any(self.fits(word, f"not_{table.name}") for word in words):
+            return False
         if not table.verbs:
             return not is_opening(record)
         if Mark.VERB in record.marks and ANY_VERB not in table.verbs:
@@ -110,8 +113,7 @@ class _Sieve:
             return False
         noun = record.of.noun if record.of and record.of.plural else ""
         is_unit = noun in self.lexicon.units.by_word and Mark.COUNT in record.marks
-        barred = f"not_{table.name}"
-        return not (is_unit or any(self.fits(word, barred) for word in written(record.of)))
+        return not is_unit
 
 
 def _agrees(value: object) -> bool:

@@ -8,7 +8,7 @@ from core.engine.model.statements import Cell, Phrase
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_each
 from core.engine.reading.story import Story
-from core.engine.reading.tables.clauses import Clauses, Naming, TableClause
+from core.engine.reading.tables.clauses import Clauses, Naming, TableClause, is_owned
 from core.engine.reading.tables.columns import Columns, is_rate
 from core.engine.reading.tables.namings import RowFinder
 from core.engine.reading.tables.rows import Mention, Row, Rows
@@ -57,8 +57,8 @@ class _Placing:
     def _check_of_one(self, clause: TableClause, cell: Cell) -> None:
         """Refuse "the pens cost $8" as the price of each, if the pens have been counted."""
         subject = clause.subject.phrase if clause.subject else Phrase()
-        is_owned = any(word.endswith("'s") for word in subject.modifiers)
-        is_old = subject.pronoun == "they" or subject.plural and (subject.determiner or is_owned)
+        is_definite = subject.determiner or is_owned(subject)
+        is_old = subject.pronoun == "they" or subject.plural and is_definite
         for told in self.told.found[: self.told.found.index(clause)] if is_old else ():
             counted = (told.own.get(id(a)) for a in told.amounts if a.number and not a.noun)
             for naming in filter(None, counted):
@@ -102,9 +102,10 @@ class _Placing:
     def _of_amount(self, clause: TableClause, cell: Cell) -> _Found | None:
         """Return the rows that an amount names for itself, if it does."""
         rows, own = self.rows, clause.own.get(id(cell))
+        is_joint_time = Mark.TOTAL in clause.marks and self.table.subject == "own"
         if cell in clause.tallies or Mark.EACH in cell.marks:
             return rows.rows, None
-        if Mark.TOTAL in cell.marks:
+        if Mark.TOTAL in cell.marks or is_joint_time:
             return [rows.whole], None
         if own and own.rows and not (own in clause.namings and own.rows == [rows.whole]):
             return own.rows, own.phrase if len(own.rows) > 1 else None

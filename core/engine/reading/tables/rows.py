@@ -224,6 +224,8 @@ class Rows:
             return [row for row in self.rows if row is not focus]
         if (position := _PLACES.index(place)) > len(self.rows):
             raise MisreadingError("there is no such thing", span)
+        if any(row.phrase.attribute for row in self.rows):  # "the faster" may be either
+            raise MisreadingError("the text gives these no order", span)
         return self.rows[position : position + 1]
 
     def _may_mean(self, phrase: Phrase, row: Row) -> bool:

@@ -54,11 +54,12 @@ def _numbers(tokens: list[Token]) -> Iterator[Number]:
 
 
 def _is_idle(tokens: list[Token], lexicon: Lexicon) -> bool:
-    """Say whether a sentence has only plain words, no measure, and no list of kinds."""
+    """Say whether a sentence has only plain words, no measure, and no kinds of thing."""
     for token, after in pairwise(tokens):
         is_list = can_be(token, "NOUNS") and after.word in ("and", "or")
         is_measure = can_be(token, "NUMBER") and can_be(after, "UNIT", '"%"', '"times"')
-        if is_list or is_measure or can_be(token, "CURRENCY"):
+        is_kind = can_be(token, "PRESENT", "PAST") and can_be(after, "NOUNS")  # "admits seniors"
+        if is_list or is_kind or is_measure or can_be(token, "CURRENCY"):
             return False
     return all(_is_plain(token, lexicon) for token in tokens if not can_be(token, "NUMBER"))
 

@@ -12,11 +12,11 @@ from core.engine.model.forms import COUNT
 from core.engine.model.statements import Phrase, Topic, revised
 from core.engine.reading.marks import Mark
 from core.engine.reading.reference.pronouns import GENDERS
-from core.engine.reading.tables.clauses import Clauses, Naming, TableClause
-from core.engine.reading.tables.columns import Columns
+from core.engine.reading.tables.clauses import Clauses, Naming, TableClause, is_owned
+from core.engine.reading.tables.columns import Columns, is_linking
 from core.engine.reading.tables.rows import Mention, Rows
 
-_SORTS = ("person", "time", "occasion", "venue")  # a setting has one of each, and one other thing
+_SORTS: tuple[str, ...] = ("person", "time", "occasion", "venue")  # a setting has one of each
 _AIM = "aim"  # the sort of what something is done for, of which there may be several
 _VARYING = ("person", "time", "occasion", _AIM)  # where each clause is of a deal of its own
 _EXIST = "exist"  # the verb of "there are"
@@ -37,6 +37,7 @@ class Setting:
         self.scene = rows.agreement.standard(scene)  # the words that come before every amount
         self.goods: frozenset[str] | None = None  # what is counted, if the rows are who have it
         self.sellers: list[Naming] = []
+        self.are_apart = any(Mark.ELSEWHERE in clause.marks for clause in told.found)
         self.is_buying = False
         self.is_settled = False  # an amount has been told that is not just a row's rate
 
@@ -49,7 +50,9 @@ class Setting:
             later = set[str]().union(*deeds[start:])
             scene = zip(clauses, deeds[:start], strict=False)
             deeds[:start] = [own if self._is_dealing(c, own) else own & later for c, own in scene]
-        self.is_buying = any(self.fits(deed, "done_by_a_buyer") for found in deeds for deed in found)
+        self.is_buying = any(
+            self.fits(deed, "done_by_a_buyer") for found in deeds for deed in found
+        )
         for position, (clause, found, own) in enumerate(zip(clauses, mentions, deeds, strict=True)):
             if self.is_open and position > start and own - {_EXIST} and not found:
                 raise MisreadingError("this may change the amounts", clause.span)
@@ -67,6 +70,7 @@ class Setting:
         self._check_deeds(deeds, amounts)
         self._check_pursuits(amounts)
         self._check_goals()
+        self._check_ends()
         self._check_rated()
         self._check_carriers()
         self._check_tense()
@@ -75,7 +79,9 @@ class Setting:
 
     def _is_dealing(self, clause: TableClause, deeds: set[str]) -> bool:
         """Say whether a clause of the scene tells that the things were bought, or sold."""
-        is_trade = any(self.fits(d, "done_by_a_buyer") or self.fits(d, "done_by_a_seller") for d in deeds)
+        is_trade = any(
+            self.fits(d, "done_by_a_buyer") or self.fits(d, "done_by_a_seller") for d in deeds
+        )
         return bool(clause.rows) and clause.is_past and is_trade
 
     def _deeds(self, clause: TableClause, mentions: Sequence[Mention]) -> set[str]:
@@ -84,7 +90,8 @@ class Setting:
         for verb, naming in clause.verbs:
             word = verb.attribute
             own = [m for m in mentions if clause.verb.get(id(m.cell)) is verb] or mentions
-            is_price = bool(own) and all(map(self._is_price, own))
+            told = [m for m in own if m.cell.number] or own
+            is_price = bool(own) and all(map(self._is_price, told))
             if is_price and self.fits(word, "pricing_verb") and not self._is_buyer(clause, word):
                 is_selling = self.fits(word, "done_by_a_seller") and Mark.PASSIVE not in verb.marks
                 self.sellers += [clause.subject] if clause.subject and is_selling else []
@@ -92,7 +99,7 @@ class Setting:
                 found.add(_INCOME)
             elif not (naming.rows or self._is_linking(word)):
                 found.add(word)
-        return found
+        return found - {_EXIST} or found  # "there were 9 sold"
 
     def _is_price(self, mention: Mention) -> bool:
         """Say whether an amount is a row's own rate or fee."""
@@ -102,8 +109,7 @@ class Setting:
     def _is_linking(self, verb: str) -> bool:
         """Say whether a verb only links or measures, and the table does not list it as a doing."""
         is_listed = any(self.fits(verb, class_of(entry)) for entry in self.table.verbs)
-        is_linking = self.fits(verb, "being_verb") or self.fits(verb, "measuring_verb")
-        return is_linking and not is_listed
+        return is_linking(verb, self.told.lexicon) and not is_listed
 
     def _is_buyer(self, clause: TableClause, verb: str) -> bool:
         """Say whether one person pays. That adults pay $8 only tells of a price."""
@@ -121,6 +127,14 @@ class Setting:
         verbs = (told or {_EXIST}).union(*deeds)
         telling = {verb for verb in verbs if not self.fits(verb, "any_deed")}
         is_one = len(telling) == 1 or not (telling or self.phrases)  # "does a puzzle" is no job
+        particular = {verb for verb in verbs if self.fits(verb, "particular_deed")}
+        is_dealing = self.is_open and any(self.table.column(n).adds for n in self.table.columns)
+        if (
+            is_dealing
+            and not self.told.has_joint
+            and (len(particular) > 1 or self._are_new(particular))
+        ):
+            raise MisreadingError("the text does not tell of this doing", NOWHERE)
         rates = [m for m in amounts if m.column in self.table.rates]
         is_mixed = any(self.rows.whole in rate.rows for rate in rates)
         is_priced = self._is_money([rate for rate in rates if not rate.cell.determiner])
@@ -157,11 +171,22 @@ class Setting:
 
     def _check_goals(self) -> None:
         """Check that the place for which one sets out is not the one that another leaves."""
-        places = [n.phrase for n in self.told.mentioned if not n.rows]
+        places = [n.phrase for n in self.told.mentioned if not (n.rows or self.are_apart)]
         goals = {self.rows.telling(p) for p in places if Mark.GOAL in p.marks}
         for place in places if self.table.subject == "own" else ():
             if Mark.GOAL not in place.marks and self.rows.telling(place) in goals:
                 raise MisreadingError("they may not go the same way", place.span)
+
+    def _check_ends(self) -> None:
+        """Check that two who start apart share no place and no goal, and name just two ends."""
+        clauses = self.told.found if self.are_apart else ()
+        places = [(c, n.phrase) for c in clauses for n in c.namings if n.phrase.name and not n.rows]
+        visits = {
+            (*c.rows, p.name.lower(), Mark.GOAL in p.marks) for c, p in places if len(c.rows) == 1
+        }
+        is_shared = len({visit[1:] for visit in visits}) < len(visits)
+        if is_shared or len({place.name.lower() for _, place in places}) > 2:
+            raise MisreadingError("they may not come from the two ends", places[-1][1].span)
 
     def _check_rated(self) -> None:
         """Check that what is counted is what the rates are of: boxes, if pens cost $2 a box."""
@@ -240,13 +265,17 @@ class Setting:
         if not (subject and is_active) or subject.is_counted:
             return
         if self._is_seller(subject):
-            is_wrong = not subject.rows and any(self.fits(deed, "done_by_a_buyer") for deed in deeds)
+            is_wrong = not subject.rows and any(
+                self.fits(deed, "done_by_a_buyer") for deed in deeds
+            )
         else:
             is_one = subject.rows and self.rows.whole not in subject.rows
             is_other = is_one and "party" in self.rows.agreement.first and not self.is_buying
             is_wrong = bool(is_other) and self.told.is_person(subject.phrase)
             is_hired = self.is_buying and self.sellers and not subject.rows
-            is_wrong |= bool(is_hired) and any(self.fits(deed, "done_by_a_seller") for deed in deeds)
+            is_wrong |= bool(is_hired) and any(
+                self.fits(deed, "done_by_a_seller") for deed in deeds
+            )
             if not subject.rows and self.fits(subject.phrase.noun, "venue"):
                 self._add_party(subject.phrase)
         if is_wrong:
@@ -288,21 +317,24 @@ class Setting:
         phrase = naming.phrase
         if phrase.plural:
             is_sum = any(a.number and self.columns.of(a)[0].adds for a in clause.amounts)
+            is_job = self.table.subject == "own" and phrase.determiner == "the"  # "the dishes"
             is_beside = Mark.SETTING in phrase.marks and not is_sum
+            is_beside |= is_job and naming not in self.told.subjects
             return is_beside or naming is clause.subject and self.table.subject == "shared"
         is_placed = Mark.SETTING in phrase.marks or not self.is_open
         return bool(is_placed or phrase.determiner or phrase.name or phrase.modifiers)
 
     def _add(self, phrase: Phrase, clause: TableClause) -> None:
         """Add a place, a time or a thing to the setting, unless it is one that was told of."""
-        sort, words = self._sort(phrase), self.rows.telling(phrase)
+        sort, words = self._sort(phrase), self._words(phrase)
         if self._is_told(phrase) or self.table.subject == "any" and sort in _VARYING:
             return
         rivals = (told for own, _, told in self.phrases if own == sort != _AIM)
         has_rival = any(told is not clause or sort == "time" for told in rivals)
         is_doer = sort == "venue" and clause.subject and clause.subject.phrase is phrase
         is_late = self.is_settled and not is_doer or self.told.asks_back(clause)
-        is_granted = phrase.determiner == "the" and sort in ("occasion", "venue")
+        is_known = phrase.determiner == "the" or is_owned(phrase) and not clause.asked
+        is_granted = is_known and sort in ("occasion", "venue")
         is_late &= not (is_granted or words <= self.scene and phrase.determiner != "a")
         is_for_sale = sort in ("", _AIM, "occasion") or self.fits(phrase.noun, "meal")
         if has_rival or is_late or is_for_sale and self._is_paid_for(phrase, clause):
@@ -311,10 +343,11 @@ class Setting:
 
     def _sort(self, phrase: Phrase) -> str:
         """Return the sort of a phrase of the setting. Rows that each do a thing share all of it."""
+        sorts, other = _SORTS, _AIM if Mark.GOAL in phrase.marks else ""
         if self.table.subject == "own":
-            return "time" if self.fits(phrase.noun, "time") else ""
-        other = _AIM if Mark.GOAL in phrase.marks else ""
-        return next((name for name in _SORTS if self.fits(phrase.noun, name)), other)
+            is_free = self.are_apart and (phrase.name or Mark.SETTING in phrase.marks)
+            sorts, other = ("time",), _AIM if is_free else other and Mark.GOAL
+        return next((name for name in sorts if self.fits(phrase.noun, name)), other)
 
     def _is_paid_for(self, phrase: Phrase, clause: TableClause) -> bool:
         """Say whether a phrase is what some money went on: "paid $9 for lunch"."""
@@ -328,6 +361,8 @@ class Setting:
             return
         words = self.rows.agreement.words(phrase)
         is_new = self.goods is None and not self._is_told(phrase)
+        if self.table.rates and self.rows.called and not any(row.words for row in self.rows.rows):
+            self.goods = self.rows.called  # "tea at $3 with tea at $5"
         if is_new and self.told.asks_back(clause) or self.goods not in (None, words):
             raise MisreadingError("this is not what was counted", phrase.span)
         self.goods = words
@@ -344,9 +379,14 @@ class Setting:
             naming is s or words and words == self.rows.telling(s.phrase) for s in self.sellers
         )
 
+    def _words(self, phrase: Phrase) -> frozenset[str]:
+        """Return the words of a phrase of the setting. To paint the rooms is not to paint one."""
+        is_several = phrase.plural and self.table.subject == "own"
+        return self.rows.telling(phrase).union([Mark.PLURAL] if is_several else [])
+
     def _is_told(self, phrase: Phrase) -> bool:
         """Say whether a phrase is of the setting, as "the boat" is after "a motorboat"."""
-        words, includes = self.rows.telling(phrase), self.rows.agreement.includes
+        words, includes = self._words(phrase), self.rows.agreement.includes
         return any(
             words == told
             or phrase.determiner not in ("a", "this")

@@ -80,5 +80,11 @@ def _barred(before: Token, token: Token, after: Token, lexicon: Lexicon) -> Iter
         yield from _FINITE
     if "PERSON" in own and token.text.islower() and ("DETERMINER" in last or "NUMBER" in last):
         yield from ("NAME", "PERSON")  # "a bill"
-    if token.word == "a" and ("NUMBER" in following or token.text == "a"):
+    if token.word == "a" and (token.text == "a" or before is _EDGE and _opens_a_noun(following)):
         yield from ("LETTER", "NAME")
+
+
+def _opens_a_noun(word: _Values) -> bool:
+    """Say whether a word after an opening "A" shows that to be an article, and no name."""
+    is_verb = not word.keys().isdisjoint(("PRESENT", "PAST", "AUXILIARY"))
+    return not (is_verb or word.keys().isdisjoint(("NUMBER", "GERUND", *_NAMING)))
