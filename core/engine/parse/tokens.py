@@ -362,14 +362,9 @@ def _unlisted(word: str, before: str, names: Names, lexicon: Lexicon) -> list[En
     """Return the entries of a word in no table, which may be a noun where a noun belongs."""
     flags, members = lexicon.nouns.dictionary.flags, lexicon.nouns.members
     stem = re.sub("(?<=[sxh])es$|s$", "", re.sub("ies$", "y", word))
-    inflected = word.endswith(("ly", "ed", "ing")) and "-" not in word
-    inflected = inflected and not (word.endswith("ing") and verb_of(word, lexicon) is None)
     expected = before in members("before_a_noun")
-    if (
-        not word[0].isalpha()
-        or inflected
-        or ((flags(word) or flags(stem)) and word not in names.counted)
-    ):
+    is_known = (flags(word) or flags(stem)) and word not in names.counted
+    if is_known or not word[0].isalpha() or _is_inflected(word, lexicon):
         return [("MODIFIER", word)] if flags(word) == "V" and (expected or before == "'s") else []
     if "-" in word and lexicon.reserved.intersection(word.split("-")).difference(
         members("in_a_compound")
@@ -381,6 +376,12 @@ def _unlisted(word: str, before: str, names: Names, lexicon: Lexicon) -> list[En
         return [("NOUN", word)]  # as a modifier it would be dropped: "3 thousnd pens"
     introduced = expected or word in names.counted or word in names.products or flags(before)
     return [("MODIFIER", word), ("NOUN", word)] if introduced or not word.isalpha() else []
+
+
+def _is_inflected(word: str, lexicon: Lexicon) -> bool:
+    """Say whether an unlisted word looks like an adverb, or like a form of a verb."""
+    is_gerund = word.endswith("ing") and verb_of(word, lexicon) is not None
+    return "-" not in word and (is_gerund or word.endswith(("ly", "ed")))
 
 
 def _is_only_a_verb(entries: Iterable[Entry]) -> bool:

@@ -27,13 +27,17 @@ def with_quality(clause: Clause, lexicon: Lexicon) -> Clause:
         return clause
     if any(has_number(p) and p.plural for remnant in inner.remnants for p in remnant.objects):
         raise MisreadingError("this is another object of the main verb", inner.span)
-    (said,) = inner.objects
-    words = [word for word in (*said.modifiers, said.noun) if word]
-    is_bare = not (said.number or said.determiner or said.plural or said.of or inner.remnants)
-    if thing.of or not (is_bare and len(words) == 1 and is_quality(words[0], lexicon)):
+    if thing.of or inner.remnants or not (word := _quality(inner.objects[0], lexicon)):
         return clause
-    thing = revised(thing, modifiers=(*thing.modifiers, *words))
+    thing = revised(thing, modifiers=(*thing.modifiers, word))
     return revised(clause, objects=(*clause.objects[:-1], thing), roles=other_roles(clause, role))
+
+
+def _quality(said: Phrase, lexicon: Lexicon) -> str:
+    """Return the one word of a phrase, if that is a quality."""
+    words = [word for word in (*said.modifiers, said.noun) if word]
+    is_bare = not (said.number or said.determiner or said.plural or said.of)
+    return words[0] if is_bare and len(words) == 1 and is_quality(words[0], lexicon) else ""
 
 
 def as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
@@ -51,20 +55,27 @@ def as_relative(host: Clause, role: Role, lexicon: Lexicon) -> Role:
         return role
     named = after_verb(host)
     is_each_one = any(r.name in ("each", "per") or is_each(r.phrase) for r in inner.roles)
-    is_thing = bool(named) and not (
-        is_animate(named[-1], lexicon) or measure_of(named[-1], lexicon) in DURATIONS
-    )
-    is_measured = is_thing and (can(inner.verb, "attribute") or can(inner.verb, "hold"))
-    if not (is_measured or named and is_each_one and can(inner.verb, "have")):
-        if is_set_off and is_each_one == any(map(has_number, named)):  # ", paying $2 for each"
-            return Role("absolute", clauses=(revised(inner, subject=host.subject),))
-        return role
+    if named and (_measures(inner, named[-1], lexicon) or is_each_one and can(inner.verb, "have")):
+        return _as_measure(host, inner, named[-1], is_each_one)
+    if is_set_off and is_each_one == any(map(has_number, named)):  # ", paying $2 for each"
+        return Role("absolute", clauses=(revised(inner, subject=host.subject),))
+    return role
+
+
+def _measures(inner: Clause, thing: Phrase, lexicon: Lexicon) -> bool:
+    """Say whether a gerund may tell what a thing costs, weighs or holds."""
+    is_thing = not (is_animate(thing, lexicon) or measure_of(thing, lexicon) in DURATIONS)
+    return is_thing and any(lexicon.verbs.can(inner.verb, t) for t in ("attribute", "hold"))
+
+
+def _as_measure(host: Clause, inner: Clause, things: Phrase, is_each_one: bool) -> Role:
+    """Return "pens costing $4" as a relative clause, with the scope of its amount."""
     if any(other.name == "each" for other in host.roles):
         raise MisreadingError("'each' is the subject of this clause", inner.span)
     if not all(has_number(thing) for remnant in inner.remnants for thing in remnant.objects):
         raise MisreadingError("this is another object of the main verb", inner.span)
-    if named[-1].plural and not is_each_one:
-        if named[-1].number:
+    if things.plural and not is_each_one:
+        if things.number:
             raise ambiguous("the amount may be for each of them, or for all", inner.span)
         inner = revised(inner, roles=(*inner.roles, Role("each")))
     return Role("that", clauses=(revised(inner, marks=(Mark.PRESENT, Mark.REDUCED)),))

@@ -38,22 +38,27 @@ def _following(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
         raise ambiguous("the text does not say what 'which' stands for", second.span)
     if second.link == "but" and _is_thwarted(first, second, lexicon):
         raise ambiguous("this may call off what was planned", second.span)
-    if second.link in ("when", "if", "while") and not first.link and _is_a_circumstance(second):
-        is_condition = second.link != "while" and Mark.PAST not in second.marks
-        if any(r.name == "per" for r in first.roles) and (is_condition or Mark.BE in second.marks):
-            raise unsupported("a rate that holds only in some cases", second.span)
-        if is_condition:
-            return revised(second, link="if")
+    if not first.link and _is_a_circumstance(second):
+        return _as_circumstance(first, second)
     if Mark.CAUSING in first.marks and Mark.WOULD in second.marks:  # "said that she would"
         return revised(second, marks=(*without(second.marks, Mark.WOULD), Mark.FUTURE))
     return _governed(first, second, lexicon) if first.subject is second.subject else second
+
+
+def _as_circumstance(main: Clause, clause: Clause) -> Clause:
+    """Make "when he behaves" a condition. Refuse it, or "while he was ill", after a rate."""
+    is_condition = clause.link != "while" and Mark.PAST not in clause.marks
+    if any(role.name == "per" for role in main.roles) and (is_condition or Mark.BE in clause.marks):
+        raise unsupported("a rate that holds only in some cases", clause.span)
+    return revised(clause, link="if") if is_condition else clause
 
 
 def _is_a_circumstance(clause: Clause) -> bool:
     """Say whether a closing clause gives no amount: "he gets 3 stars when he behaves"."""
     phrases = (clause.subject, *clause.objects, *(role.phrase for role in clause.roles))
     is_counted = any(phrase and has_number(phrase) for phrase in phrases)
-    return not is_counted and {Mark.TRAILING, Mark.QUESTION}.isdisjoint(clause.marks)
+    is_linked = clause.link in ("when", "if", "while") and not is_counted
+    return is_linked and {Mark.TRAILING, Mark.QUESTION}.isdisjoint(clause.marks)
 
 
 def _governed(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:

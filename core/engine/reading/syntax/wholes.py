@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.common.errors import MisreadingError
+from core.common.errors import MisreadingError, unsupported
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Phrase, Role, revised
 from core.engine.reading.marks import Mark
@@ -13,6 +13,7 @@ from core.engine.reading.phrases import (
     measure_of,
     without,
 )
+from core.engine.reading.syntax.premises import other_roles
 
 
 def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -26,22 +27,27 @@ def with_whole(clause: Clause, lexicon: Lexicon) -> Clause:
         parts = [p for p in (*clause.objects[-1:], clause.asked, clause.subject) if p]
         part = next((p for p in parts if _is_part(p, role, role.phrase, clause, lexicon)), None)
         if part:
-            whole = role.phrase.of if role.phrase.of and not role.phrase.noun else role.phrase
-            whole = whole if is_definite(whole) else revised(whole, determiner="the")
-            whole = revised(whole, marks=without(whole.marks, Mark.TOTAL, Mark.START))
-            if not whole.noun and whole.number:  # "8 sheets out of 16"
-                whole = revised(part, number=whole.number, determiner="the", span=whole.span)
-            roles = tuple(other for other in clause.roles if other is not role)
-            drawn = part if part.noun == "percent" else revised(part, noun="", plural=False)
-            drawn = revised(
-                drawn, modifiers=(), of=revised(whole, roles=()), roles=(*part.roles, *whole.roles)
-            )
-            return _replaced(revised(clause, roles=roles), part, drawn)
+            return _drawn(revised(clause, roles=other_roles(clause, role)), part, role.phrase)
         is_named = role.phrase.pronoun and any(thing.number for thing in clause.objects)
         if role.name == "of" and not (is_named or Mark.JOINED in clause.marks):
             raise MisreadingError("nothing is taken out of these", role.phrase.span)
     kept = [revised(r, name="from") if r.name == "out of" else r for r in clause.roles]
     return revised(clause, roles=tuple(role for role in kept if role.name != "of"))
+
+
+def _drawn(clause: Clause, part: Phrase, source: Phrase) -> Clause:
+    """Make one of a clause's amounts a part of some things."""
+    whole = source.of if source.of and not source.noun else source
+    whole = whole if is_definite(whole) else revised(whole, determiner="the")
+    whole = revised(whole, marks=without(whole.marks, Mark.TOTAL, Mark.START))
+    if not whole.noun and whole.number:  # "8 sheets out of 16"
+        whole = revised(part, number=whole.number, determiner="the", span=whole.span)
+    if not whole.number and part is not clause.subject and any(r.clauses for r in whole.roles):
+        raise unsupported("which of the things these are", whole.span)
+    drawn = part if part.noun == "percent" else revised(part, noun="", plural=False)
+    roles = (*part.roles, *whole.roles)
+    drawn = revised(drawn, modifiers=(), of=revised(whole, roles=()), roles=roles)
+    return _replaced(clause, part, drawn)
 
 
 def _uncollected(role: Role, clause: Clause, lexicon: Lexicon) -> Role:
@@ -50,9 +56,9 @@ def _uncollected(role: Role, clause: Clause, lexicon: Lexicon) -> Role:
     is_drawn_on = (
         role.name == "of" or role.name in ("from", "out of") and Mark.QUESTION in clause.marks
     )
-    if not (is_drawn_on and group and group.of and group.of.number) or group.number or group.plural:
+    if not (is_drawn_on and group and group.of and group.of.number):
         return role
-    if not lexicon.fits(group.noun, "gathered") or group.modifiers:
+    if group.number or group.plural or group.modifiers or not lexicon.fits(group.noun, "gathered"):
         return role
     owner = group.owner if role.name == "of" else None
     return revised(role, phrase=revised(group.of, owner=owner, roles=group.roles))
