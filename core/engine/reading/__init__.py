@@ -10,6 +10,7 @@ sentence, and then:
       amounts/     comparisons, equations, parts, and the phrases that name an amount
       topics/      whole problems in a small language: figures, averages, fractions, ratios
       questions/   the question, which is read last
+    schedules/   reads a story of times of day as moments, and the stretches between them
     outlines/    reads a story of common divisors, multiples or a pattern as a run of cues instead
     small_talk   finds the words that cannot bear on an amount; `scenes` skims a run of them
     finishing/   settles what takes the whole story: scope, time, holders; then builds the forms

@@ -1,6 +1,6 @@
 """Chooses the parses of a problem that the reader tries, and their order.
 
-The most particular come first: those on one topic, those read along a number line, and those whose
+The most particular come first: those on one topic, those read as a schedule, and those whose
 rules say what a sentence means. The general syntax comes last.
 """
 
@@ -26,9 +26,9 @@ from core.engine.parse.tokens import (
     LISTED_NUMBER,
     Token,
 )
-from core.engine.reading.lines import LineReader, line_of
 from core.engine.reading.marks import Mark
 from core.engine.reading.scenes import unless_chatter
+from core.engine.reading.schedules import is_a_schedule
 from core.engine.reading.small_talk import opening_of
 from core.engine.reading.syntax.clauses import unfold
 from core.engine.reading.syntax.preference import rank
@@ -60,11 +60,11 @@ class Sentence(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """Some parses of each sentence, with the number line or the table that they are read as."""
+    """Some parses of each sentence, and whether they are read as a schedule or as a table."""
 
     tokens: list[list[Token]]
     parses: list[list[Records]]
-    line: LineReader | None = None
+    is_schedule: bool = False
     table: Table | None = None
 
     def unfolded(self, grammar: Grammar, budget: Budget) -> list[Sentence]:
@@ -106,8 +106,8 @@ def attempts(
         pairs = zip(sentences, parsed, strict=True)
         raise _off_its_topic(next(tokens for tokens, found in pairs if all(map(topic_of, found))))
     yield from (Attempt(sentences, parses) for parses in on_topics)
-    if plain and (line := line_of(list(chain(*sentences)), grammar.lexicon)):
-        yield Attempt(sentences, plain[-1], line)
+    if plain and is_a_schedule(list(chain(*sentences)), grammar.lexicon):
+        yield Attempt(sentences, plain[-1], is_schedule=True)
     yield from (Attempt(sentences, parses) for parses in plain)
 
 

@@ -35,6 +35,7 @@ from core.engine.reading.questions.choices import as_an_answer
 from core.engine.reading.questions.several import SEVERAL_QUESTIONS, second_question
 from core.engine.reading.reader import Reader
 from core.engine.reading.scenes import skim, words_in
+from core.engine.reading.schedules import Schedule
 from core.engine.reading.stakes import opening_of
 from core.engine.reading.story import Choices, Story, Survey
 from core.engine.reading.tables import TableReader
@@ -99,7 +100,7 @@ def _readings(passage: Passage, grammar: Grammar, budget: Budget, asks: bool) ->
             read = partial(_read, passage, attempt, sentences, asks)
             yield from _replayed(story_of, _survey(sentences, attempt, grammar), read)
         except MisreadingError as error:
-            if attempt.line and attempt.line.is_sure:
+            if attempt.is_schedule:  # which is no story of another sort
                 raise
             fault = error.with_traceback(None)
         else:
@@ -164,7 +165,7 @@ def _read(
 ) -> Reading:
     """Read a text along the story's path of choices."""
     story.budget.spend(_REPLAY_STEPS * len(sentences))
-    reader = Reader(story, story.survey.facts, attempt.line(story) if attempt.line else None)
+    reader = Reader(story, story.survey.facts, Schedule(story) if attempt.is_schedule else None)
     chosen: Iterable[Parse] = (
         story.choose(s.parses, s.span, lambda p: f"as parse {p.number}") for s in sentences
     )

@@ -26,8 +26,6 @@ from core.engine.reading.assertions.knowledge import Knowledge
 from core.engine.reading.assertions.paraphrase import Paraphraser
 from core.engine.reading.assertions.routines import on_one_occasion, typical_period
 from core.engine.reading.component import Component
-from core.engine.reading.lines import Line
-from core.engine.reading.lines.elapsed import with_interval
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.lots.references import References
 from core.engine.reading.marks import Mark
@@ -49,6 +47,8 @@ from core.engine.reading.rates.statements import RateReader
 from core.engine.reading.rates.table import RateTable
 from core.engine.reading.reference.entities import Entities
 from core.engine.reading.reference.kinds import KindResolver
+from core.engine.reading.schedules import Schedule
+from core.engine.reading.schedules.elapsed import with_interval
 from core.engine.reading.story import Cues, Story
 from core.engine.reading.topics.reader import TopicReader
 
@@ -103,7 +103,7 @@ def _is_one_more(told: Statement) -> TypeGuard[Fact]:
 class Reader(Component):
     """Builds the parts of the reader, reads the sentences in order, and the question last."""
 
-    def __init__(self, story: Story, facts: Sequence[Fact], line: Line | None) -> None:
+    def __init__(self, story: Story, facts: Sequence[Fact], schedule: Schedule | None) -> None:
         super().__init__(LotBuilder(story, Entities(story), KindResolver(story)))
         self.references = References(self.lots)
         self.rates = RateTable(self.references)
@@ -119,7 +119,7 @@ class Reader(Component):
         self.period = typical_period(facts, story.lexicon)
         self.further: list[Fact] = []  # the question again, for each later member of its list
         self.asking = 0  # the sentence that holds the question
-        self.line = line  # reads every clause, if the story is of times of day or of a level
+        self.schedule = schedule  # reads every clause, if the story is of times of day
         self.question: Fact | Comparison | None = None
         self.opening: int | None = None  # the sentence of a question that comes before the story
 
@@ -134,7 +134,7 @@ class Reader(Component):
         self.comparisons.amounts.ages.note(facts)
         is_over = self.question is not None and self.opening is None
         statements = [self._with_lengths(_filled_in(told)) for told in statements]
-        for told in statements if self.line else self.paraphraser.sentence(statements):
+        for told in statements if self.schedule else self.paraphraser.sentence(statements):
             if isinstance(told, Instruction):
                 if Mark.TRAILING in told.marks and (is_over or self.question is None):
                     raise MisreadingError("only an answer can be rounded", told.span)
@@ -144,8 +144,8 @@ class Reader(Component):
             is_question = (
                 statement is not told or isinstance(told, Fact) and Mark.QUESTION in told.marks
             )
-            if self.line and not isinstance(told, Fact):
-                raise self.line.misfit(told.span)
+            if self.schedule and not isinstance(told, Fact):
+                raise self.schedule.misfit(told.span)
             if isinstance(statement, Topic | Phrase):  # "Find x. 2x = 8."
                 self.topics.read(statement)
                 continue
@@ -163,8 +163,8 @@ class Reader(Component):
                 self._open_with(statement)
                 asked = statement.left if isinstance(statement, Comparison) else statement
                 self.story.cues = Cues(asked.verb, frozenset(asked.marks))
-            elif isinstance(statement, Fact) and self.line:
-                self.line.read(statement)
+            elif isinstance(statement, Fact) and self.schedule:
+                self.schedule.read(statement)
             elif isinstance(statement, Fact):
                 self._fact(statement)
             elif isinstance(statement, Comparison):
@@ -174,7 +174,7 @@ class Reader(Component):
 
     def _with_lengths(self, told: Statement) -> Statement:
         """Put a length of time for "from 9:00 to 11:00", and for a month with a daily rate."""
-        if self.line or not isinstance(told, Fact):
+        if self.schedule or not isinstance(told, Fact):
             return told
         if Mark.SCHEDULED in told.marks:
             raise MisreadingError("this is said only of a time of day", told.span)
@@ -276,7 +276,7 @@ class Reader(Component):
             raise MisreadingError(_ONE_QUESTION, Span(0, len(self.story.text)))
         self.topics.catch_up()
         self.story.sentence = self.asking
-        for fact in () if self.line else self.knowledge.sizes(self.facts):
+        for fact in () if self.schedule else self.knowledge.sizes(self.facts):
             self._fact(fact)
         per = question.per if isinstance(question, Fact) else None
         self.rate_reader.containers.fill_all(per.noun if per else "")
@@ -286,8 +286,8 @@ class Reader(Component):
             unit, asked = self.story.unit_of(amount), question.left
         elif length := self.knowledge.length_of(question):
             amount, unit, asked = length, self.story.unit_of(length), question
-        elif self.line:
-            (amount, unit), asked = self.line.answer(question), question
+        elif self.schedule:
+            (amount, unit), asked = self.schedule.answer(question), question
         else:
             (amount, unit), asked = self.questions.read(question), question
             if parts := [self.questions.read(further)[0] for further in self.further]:

@@ -8,7 +8,7 @@ from core.engine.model.forms import Amount
 from core.engine.model.statements import Fact, Number, Phrase, Role, revised
 from core.engine.reading.component import Component
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import each_of, is_asked, listed, phrases_in
+from core.engine.reading.phrases import each_of, is_asked, listed, phrases_in, role_phrases
 
 
 class Knowledge(Component):
@@ -18,32 +18,38 @@ class Knowledge(Component):
         """Yield "each spider has 8 legs" for each kind that a problem counts, if it counts legs."""
         spans = {(p.span, p.noun): p for fact in facts for p in phrases_in(fact) if p.noun}
         phrases = list(spans.values())  # each member of a list repeats the rest of its clause
-        known, canonical = self.lexicon.facts, self.lexicon.nouns.canonical
-        for part in dict.fromkeys(p.noun for p in phrases if p.noun in known and not self.unit(p)):
-            contents = [p.of for p in phrases if p.noun in known[part]]  # "pairs of socks"
-            parts = [p for p in phrases if p.noun == part and all(p is not c for c in contents)]
-            others = [p for p in phrases if p.noun != part and self._may_have(p, part)]
-            if len(parts) != 1 or parts[0].modifiers or not others:
-                continue
-            if any(self._tells(fact, parts[0], others) for fact in facts):
-                continue
-            counts = [known[part].get(canonical.get(p.noun, p.noun)) for p in others]
-            is_plain = all(self.fits(word, "plain_sort") for p in others for word in p.modifiers)
-            if not (is_plain and all(counts)):
-                continue
-            for whole in {phrase.noun: phrase for phrase in others}.values():
-                each = each_of(Phrase(whole.span, whole.noun))
-                size = self._amount(canonical.get(whole.noun, whole.noun), part, whole)
-                if whole.determiner == "a" and sum(p.noun == whole.noun for p in others) == 1:
-                    yield Fact(
-                        whole.span, Phrase(whole.span, whole.noun, determiner="the"), "have", size
-                    )
+        parts = (p.noun for p in phrases if p.noun in self.lexicon.facts and not self.unit(p))
+        for part in dict.fromkeys(parts):
+            wholes = self._wholes(part, phrases, facts)
+            for whole in {phrase.noun: phrase for phrase in wholes}.values():
+                size = self._amount(self._standard(whole), part, whole)
+                bare = Phrase(whole.span, whole.noun)
+                if whole.determiner == "a" and sum(p.noun == whole.noun for p in wholes) == 1:
+                    yield Fact(whole.span, revised(bare, determiner="the"), "have", size)
                 else:
-                    yield Fact(whole.span, each, "have", size, (), each)
+                    yield Fact(whole.span, each := each_of(bare), "have", size, (), each)
+
+    def _wholes(self, part: str, phrases: list[Phrase], facts: Sequence[Fact]) -> list[Phrase]:
+        """Return the things that have a part, if the text is silent on it and all are known."""
+        known = self.lexicon.facts[part]
+        contents = [p.of for p in phrases if p.noun in known]  # "pairs of socks"
+        parts = [p for p in phrases if p.noun == part and all(p is not c for c in contents)]
+        wholes = [p for p in phrases if p.noun != part and self._may_have(p, part)]
+        if len(parts) != 1 or parts[0].modifiers:
+            return []
+        is_told = any(self._tells(fact, parts[0], wholes) for fact in facts)
+        return wholes if not is_told and all(self._is_known(p, part) for p in wholes) else []
+
+    def _is_known(self, whole: Phrase, part: str) -> bool:
+        is_plain = all(self.fits(word, "plain_sort") for word in whole.modifiers)
+        return is_plain and self._standard(whole) in self.lexicon.facts[part]
+
+    def _standard(self, phrase: Phrase) -> str:
+        return self.lexicon.nouns.canonical.get(phrase.noun, phrase.noun)
 
     def _may_have(self, phrase: Phrase, part: str) -> bool:
         """Say whether a phrase counts things that may have a part, be it known how many or not."""
-        noun = self.lexicon.nouns.canonical.get(phrase.noun, phrase.noun)
+        noun = self._standard(phrase)
         is_any = phrase.determiner == "a" and noun in self.lexicon.facts[part]
         is_all = noun in self.lexicon.nouns.members("any_sort") and not phrase.number
         is_counted = phrase.number or phrase.plural or is_asked(phrase)
@@ -95,14 +101,15 @@ class Knowledge(Component):
 
     def length_of(self, question: Fact) -> Amount | None:
         """Answer "how many days are there in March and April?"."""
-        phrases = [question.subject, question.thing, *(role.phrase for role in question.roles)]
-        asked = next((phrase for phrase in phrases if is_asked(phrase)), None)
-        others = [p for phrase in phrases if phrase and phrase is not asked for p in listed(phrase)]
-        is_bare = question.verb in ("be", "have") and not (self.story.told or question.per)
-        if not (is_bare and asked and others and not (asked.modifiers or asked.marks or asked.of)):
+        if question.verb not in ("be", "have") or self.story.told or question.per:
             return None
+        phrases = [p for p in (question.subject, question.thing, *role_phrases(question)) if p]
+        asked = next(filter(is_asked, phrases), None)
+        if not asked or asked.modifiers or asked.marks or asked.of:
+            return None
+        others = (p for phrase in phrases if phrase is not asked for p in listed(phrase))
         periods = [self._period(phrase, asked.noun) for phrase in others]
-        if not all(periods) or any(role.name != "in" for role in question.roles):
+        if not (periods and all(periods)) or {role.name for role in question.roles} - {"in"}:
             return None
         self.cite(*(word for period in periods for word in period.split()))
         sizes = (self._amount(period, asked.noun, asked).number for period in periods)

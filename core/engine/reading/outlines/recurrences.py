@@ -1,8 +1,8 @@
 """Events that recur, and the time until they next happen together."""
 
 from core.engine.model.forms import DURATIONS, Amount, Thing
-from core.engine.reading.lines.elapsed import moved
 from core.engine.reading.outlines.outline import NAMING, Lots, Outline, Told
+from core.engine.reading.schedules.elapsed import moved
 
 _WHERE = ("in", "on", "by", "to", "from")
 _TIMES = ("now", "date", "clock")

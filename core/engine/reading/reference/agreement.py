@@ -1,6 +1,6 @@
 """Says whether phrases name the same thing, by their words alone.
 
-Topics, tables, outlines and number lines make no lots, and so all compare phrases in this way.
+Topics, tables, outlines and schedules make no lots, and so all compare phrases in this way.
 """
 
 from collections.abc import Iterable, Iterator

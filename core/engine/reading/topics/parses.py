@@ -9,7 +9,7 @@ from core.engine.model.statements import Clause, Instruction, Phrase, Topic
 from core.engine.parse.tokens import TALK, TALK_VERB, Token
 from core.engine.reading.marks import Mark
 from core.engine.reading.scenes import talk_in, words_in
-from core.engine.reading.small_talk import can_be
+from core.engine.reading.stakes import can_be
 from core.engine.units import Units
 
 _Records = tuple[object, ...]  # what the rules of one parse built

@@ -10,12 +10,12 @@ from itertools import pairwise
 
 from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import Amount
-from core.engine.model.statements import Phrase
-from core.engine.reading.lines.elapsed import elapsed, moved, time_of_day
-from core.engine.reading.lines.episodes import Episodes, Happening
-from core.engine.reading.lines.line import ADVERB, OBJECT, SUBJECT, Line, Remark
+from core.engine.model.statements import Fact, Phrase
 from core.engine.reading.marks import AHEAD, Mark
-from core.engine.reading.phrases import ASKED, is_animate, is_asked, nested
+from core.engine.reading.phrases import ASKED, is_animate, is_asked, nested, phrases_in
+from core.engine.reading.schedules.elapsed import elapsed, moved, time_of_day
+from core.engine.reading.schedules.episodes import Episodes, Happening
+from core.engine.reading.schedules.remarks import ADVERB, OBJECT, SUBJECT, Remark, RemarkReader
 from core.engine.reading.story import Story
 
 _WAYS = {"later": 1, "after": 1, "in": 1, "until": -1, "before": -1, "ago": -1}  # from an anchor
@@ -47,29 +47,41 @@ def _in_order(remark: Remark) -> list[Remark]:
     return [*earlier, replace(remark, others=others)]
 
 
-class Schedule(Line):
+class Schedule(RemarkReader):
     """Answers "what time?" and "how long?"."""
-
-    is_sure = True
-    measures = ("clock", "time")
 
     def __init__(self, story: Story) -> None:
         super().__init__(story)
-        self.episodes = Episodes(story.lexicon)
+        self.listed, self.episodes = story.lexicon.nouns.members, Episodes(story.lexicon)
+        self.told: list[Remark] = []
         self.links: list[_Link] = []
 
-    def amount(self, asked: Remark) -> Amount:
+    def read(self, fact: Fact) -> None:
+        """Take in a clause that is no question."""
+        self.told.append(self.remark(fact))
+
+    def answer(self, question: Fact) -> tuple[Amount, str]:
+        """Return what is asked for, and the unit that is named after "how many" or "in"."""
+        asked = self.remark(question)
+        self._link(asked)
+        self._check_one_person(asked)
+        self._check_one_zone([*self.told, asked])
+        amount = self._unknown(*self._chain(asked), asked)
+        named = (p for p in phrases_in(question) if is_asked(p) or not (p.number or p.determiner))
+        units = (phrase.noun for phrase in named if self.measure(phrase) == "time")
+        return amount, next(map(self.units.plural, units), self.story.unit_of(amount))
+
+    def _link(self, asked: Remark) -> None:
+        """Turn each remark into links. Those before the first amount only set the scene."""
         for until in [t for t in self.told if Mark.UNTIL in t.marks and not t.amounts]:
             asked.others.append(("until", until))
             self.told.remove(until)
         for remark in (*(part for told in self.told for part in _in_order(told)), asked):
-            if self.links or remark.amounts or remark is asked:  # any other sets the scene
+            if self.links or remark.amounts or remark is asked:
                 self.links += self._links(remark, self._happening(remark))
-        told = [link.told for link in self.links]
-        people = {name for happening in told for name in happening.people}
-        if len(people) > 1 and any(h.is_personal and not h.people for h in told):
-            raise unsupported("a schedule of several people", asked.span)
-        self._check_one_zone([*self.told, asked])
+
+    def _chain(self, asked: Remark) -> tuple[_Moment, list[_Stretch], _Moment]:
+        """Return the two times of day in their order, with the stretches that lie between them."""
         ends = [link for link in self.links if isinstance(link, _Moment) and link.time]
         inner = [link for link in self.links if link not in ends]
         orders = [ends, ends[::-1]] if len(ends) == 2 else []
@@ -77,7 +89,14 @@ class Schedule(Line):
         if not chains:
             raise self.misfit(asked.span)
         first, last = self.story.choose(chains, asked.span, self._direction)
-        return self._unknown(first, [s for s in inner if isinstance(s, _Stretch)], last, asked)
+        return first, [link for link in inner if isinstance(link, _Stretch)], last
+
+    def _check_one_person(self, asked: Remark) -> None:
+        """Refuse a "she" among several people."""
+        told = [link.told for link in self.links]
+        people = {name for happening in told for name in happening.people}
+        if len(people) > 1 and any(h.is_personal and not h.people for h in told):
+            raise unsupported("a schedule of several people", asked.span)
 
     def _check_one_zone(self, remarks: Sequence[Remark]) -> None:
         """Refuse the times of places whose clocks differ, or after a flight may differ."""

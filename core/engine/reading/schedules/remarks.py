@@ -1,11 +1,10 @@
-"""What the readers of a number line share: each clause is sorted into amounts and other words."""
+"""Sorts each clause of a schedule into its times, its lengths of time, and its other words."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from core.common.errors import MisreadingError, Span
-from core.engine.model.forms import Amount, Thing
+from core.engine.model.forms import Thing
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.phrases import is_asked, listed, phrases_in
@@ -36,42 +35,26 @@ class Remark:
     verbs: set[str] = field(default_factory=set)  # alone and with what follows: "get", "get home"
     amounts: list[tuple[str, Phrase]] = field(default_factory=list)  # told, or asked for
     names: list[tuple[str, Phrase]] = field(default_factory=list)  # of people, things and places
-    others: list[tuple[str, "Remark"]] = field(default_factory=list)  # points that it refers to
+    others: list[tuple[str, "Remark"]] = field(default_factory=list)  # moments that it refers to
 
 
-class Line(ABC):
-    """Takes in each clause as a `Remark`, and answers the question from them all."""
-
-    is_sure = False  # a text that it cannot read is no story of another sort
-    measures: tuple[str, ...] = ()  # of the phrases that are its amounts
+class RemarkReader:
+    """Checks that a clause plainly holds, and makes a `Remark` of it."""
 
     def __init__(self, story: Story) -> None:
         self.story, self.lexicon, self.units = story, story.lexicon, story.lexicon.units
-        self.listed, self.agreement = self.lexicon.nouns.members, Agreement(self.lexicon)
-        self.told: list[Remark] = []
+        self.agreement = Agreement(self.lexicon)
 
-    @abstractmethod
-    def amount(self, asked: Remark) -> Amount:
-        """Return what is asked for. Raise MisreadingError if a clause has no place on the line."""
-
-    def read(self, fact: Fact) -> None:
-        """Take in a clause that is no question."""
-        self.told.append(self._clause(Remark(fact.span, frozenset(fact.marks)), fact))
-
-    def answer(self, question: Fact) -> tuple[Amount, str]:
-        """Return what is asked for, and the unit that is named after "how many" or "in"."""
-        self.read(question)
-        amount = self.amount(self.told.pop())
-        named = (p for p in phrases_in(question) if is_asked(p) or not (p.number or p.determiner))
-        units = (p.noun for p in named if self.measure(p) in {*self.measures} - {"clock"})
-        return amount, next(map(self.units.plural, units), self.story.unit_of(amount))
+    def remark(self, fact: Fact) -> Remark:
+        """Return a clause with its phrases sorted. Raise MisreadingError if one has no place."""
+        return self._clause(Remark(fact.span, frozenset(fact.marks)), fact)
 
     def measure(self, phrase: Phrase) -> str:
         """Return what a phrase's noun measures, if it is a unit."""
         return self.units.measure(phrase.noun) if phrase.noun in self.units.by_word else ""
 
     def misfit(self, span: Span) -> MisreadingError:
-        """Return the error for words that tell neither a point nor a step."""
+        """Return the error for words that tell neither a moment nor a stretch."""
         return MisreadingError("cannot tell what this does to the answer", span)
 
     def words(self, phrases: Iterable[Phrase]) -> set[str]:
@@ -83,14 +66,12 @@ class Line(ABC):
         }
 
     def _clause(self, found: Remark, fact: Fact) -> Remark:
-        """Check that a clause plainly holds, and sort and cite its words."""
+        """Sort and cite the words of a clause."""
         places = [mark for mark in fact.marks if "ELSEWHERE" in self.lexicon.terminals(mark)]
         if not _PLAIN.issuperset({*fact.marks} - {*places}):
             raise self.misfit(fact.span)
         words = (*fact.verb.split(), *places, *(w for p in phrases_in(fact) for w in written(p)))
-        times = (p.number for p in phrases_in(fact) if self.measure(p) == "clock")
-        labels = [str(time.value) for time in times if time and "clock" not in self.measures]
-        self.story.cite(Thing(modifiers=(*words, *labels)))
+        self.story.cite(Thing(modifiers=words))
         if fact.per:
             found.amounts.append(("per", fact.per))
         if fact.subject:
@@ -146,4 +127,4 @@ class Line(ABC):
 
     def _is_amount(self, phrase: Phrase) -> bool:
         is_told = phrase.number or phrase.determiner in ("a", "another")
-        return is_asked(phrase) or bool(is_told) and self.measure(phrase) in self.measures
+        return is_asked(phrase) or bool(is_told) and self.measure(phrase) in ("clock", "time")
