@@ -133,33 +133,6 @@ class References(Component):
         is_plain = all(what and self.fits(what.noun, "plain_person") for what in told)
         return PEOPLE if told and is_plain else kind
 
-    def admitted(self, kind: Thing, span: Span) -> Thing:
-        """Return the people who take one each of some tickets, if only they are counted.
-
-        An "adult ticket" is for each adult, and a "movie ticket" for each person.
-        """
-        if not self.fits(kind.noun, "one_each") or self.is_told(kind):
-            return kind
-        sorts = [word for word in kind.modifiers if self.lexicon.nouns.is_person(word)]
-        is_for_all = all(self.fits(word, "show") for word in kind.modifiers if word not in sorts)
-        people = Thing(noun=sorts[0]) if sorts else PEOPLE
-        if len(sorts) > 1 or not (is_for_all and self.is_told(people)):
-            return kind
-        if not self._do_all_go(kind, are_sorted=bool(sorts)):
-            return kind
-        self.story.assume("one_seat_each", span)
-        return people
-
-    def _do_all_go(self, ticket: Thing, *, are_sorted: bool) -> bool:
-        """Say whether all the people counted need a ticket, and every sort of them has a price."""
-        if any(self.fits(host.word, "pastime") and host.what for _, host, _ in self.lots.sizes):
-            return False  # those who play chess need no tickets for it
-        told = [(lot.what, lot) for lot in self.mentions(PEOPLE, COUNT)]
-        told += [(who, lot) for who, lot, _ in self.lots.sizes if self.within(who, PEOPLE)]
-        priced = {word for k in self.kinds.rated if k.noun == ticket.noun for word in k.modifiers}
-        is_unpriced = are_sorted and any(who and who.noun not in priced for who, _ in told)
-        return len({(predicate(lot), lot.of) for _, lot in told}) < 2 and not is_unpriced
-
     def check_no_subsets(self, told: list[Draft]) -> None:
         """Refuse to put things to a rate if some are set apart, as rotten or absent ones are."""
         for lot in told:

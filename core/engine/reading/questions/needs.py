@@ -48,9 +48,7 @@ class Needs(Component):
         doings = [r.phrase for r in aim.roles if r.phrase and Mark.ACTIVITY in r.phrase.marks]
         self.cite(aim.noun, *(self.lots.label(p) for p in doings if not has_number(p)))
         self.cite(lot.word)
-        slots = {slot: value for slot, value in lot.slots.items() if slot in ("who", "what")}
-        held = lot.copy(mode=Mode.ACTUAL, word="have", slots=slots, marks=frozenset({Mark.NOW}))
-        return less(story, goal, self.references.total_of(story.reframe(held, "have")), span)
+        return less(story, goal, self._held(lot), span)
 
     def _goals(self, lot: Draft) -> list[Draft]:
         """Return the amounts of a lot's kind that are required or planned."""
@@ -85,40 +83,51 @@ class Needs(Component):
         found = self._for_what_is_lacking(lot, is_lack)
         if found := found or (self._short(lot, done) if is_more else None):
             return found
+        return self.left_to_do(lot, lot.word) if self._is_task(lot, done) else None
+
+    def _is_task(self, lot: Draft, told: list[Draft]) -> bool:
+        """Say whether a stock is there to be worked through, by a lot's verb."""
+        stocks = [found for found in told if found.is_count]
         is_begun = any(
-            t.does("unclear", "see", "put") and predicate(t) == predicate(lot) for t in done
+            t.does("unclear", "see", "put") and predicate(t) == predicate(lot) for t in told
         )
-        is_named = any(noun_in(t, "doing") == lot.word for t in done)
-        is_task = is_named or is_begun and any(found.is_count for found in done)
         is_set = any(self.fits(lot.word, name) for name in ("finishing", "completing"))
-        is_task = is_task or is_set and bool(done) and all(found.is_count for found in done)
-        return self.left_to_do(lot, lot.word) if is_task else None
+        is_named = any(noun_in(t, "doing") == lot.word for t in told)
+        return is_named or bool(stocks) and (is_begun or is_set and stocks == told)
 
     def _for_what_is_wanted(self, lot: Draft) -> Amount | None:
         """Return the price of what someone wants, less the money that they have."""
-        story, wanted = self.story, self._wanted()
         is_plain = lot.slots.keys() <= {"who", "what"} and lot.does("need", "get", "earn")
-        if not is_plain or not self.references.mentions(MONEY, "money"):
+        if not (is_plain and self.references.mentions(MONEY, "money")):
             return None
-        prices = [
+        price = self._price_of_wanted(lot)
+        return price and less(self.story, price, self._held(lot), lot.span)
+
+    def _price_of_wanted(self, lot: Draft) -> Amount | None:
+        """Return the price of what someone wants, or of the one thing that has a price."""
+        story, wanted = self.story, self._wanted()
+        single = [
             rate
             for key, rate in self.rates.prices.items()
             if key.per == COUNT and key.kind.noun not in story.counted
         ]
         is_saving = all(t.what == MONEY or not t.frame for t in story.told)
-        if not wanted and is_saving and len(prices) == len(self.rates.told) == 1:
-            price = prices[0].number  # "A bike costs $85. Jo has $47."
-        elif len({t.sentence for t in wanted}) == 1 and all(
-            t.who == lot.who and t.does("need", "buy") and t.what != MONEY for t in wanted
-        ):
+        are_goods = all(t.who == lot.who and t.does("need", "buy") for t in wanted)
+        if not wanted and is_saving and len(single) == len(self.rates.told) == 1:
+            price = single[0].number  # "A bike costs $85. Jo has $47."
+        elif are_goods and len({t.sentence for t in wanted}) == 1 and not self._goals(lot):
             sums = [t.amount("money") for t in wanted]
             price = story.result("sum", lot.span, story.unit_of(sums[0]), left=sums)
         else:
             return None
         story.assume("what_is_needed", lot.span)
-        held = lot.copy(mode=Mode.ACTUAL, word="have", marks=frozenset({Mark.NOW}))
-        money = self.references.total_of(story.reframe(held, "have"))
-        return less(story, price, money, lot.span)
+        return price
+
+    def _held(self, lot: Draft) -> Amount:
+        """Return how much of a lot's kind its subject has now."""
+        slots = {slot: value for slot, value in lot.slots.items() if slot in ("who", "what")}
+        held = lot.copy(mode=Mode.ACTUAL, word="have", slots=slots, marks=frozenset({Mark.NOW}))
+        return self.references.total_of(self.story.reframe(held, "have"))
 
     def _short(self, lot: Draft, told: list[Draft]) -> Amount | None:
         """Return what is needed by the story's rates, less what the one who needs it has."""
@@ -157,10 +166,13 @@ class Needs(Component):
             return None
         rate, lacking = ends[0].rate, need(ends[0])
         is_begun = self.references.mentions(lacking.what, lacking.main, [rate.lot, *goals])
-        if not (is_begun and (is_lack or lot.does("gains") or rate.lot.does("gains"))):
+        is_saved_for = goals == self._wanted() and not self._goals(lacking)
+        if not (is_begun or is_saved_for) or not (
+            is_lack or lot.does("gains") or rate.lot.does("gains")
+        ):
             return None
         rate.suppose()
-        many = self.still_needed(lacking, True)
+        many = self.still_needed(lacking, True) if is_begun else self._price_of_wanted(lacking)
         return many and self.routes.follow(links, lot, start._replace(amount=lambda _: many))
 
     def _aims(self, lot: Draft) -> list[Draft]:
@@ -175,52 +187,44 @@ class Needs(Component):
         self, goals: list[Draft], done: list[Draft], lot: Draft, is_more: bool
     ) -> Amount | None:
         """Return the total of some goals, less what is done."""
-        story, span, first = self.story, lot.span, goals[0]
-        if len({(*predicate(goal), goal.mode) for goal in goals}) > 1:
-            raise ambiguous("more than one thing is required", span)
-        sorts = {goal.what for goal in goals}
-        is_unsorted = first.does("act") and sorts.isdisjoint(t.what for t in (lot, *done))
-        if done and len(sorts) > 1 and not is_unsorted:
-            raise ambiguous("what is done towards one need may not count towards another", span)
-        if done and first.what and lot.what and len(sorts) == 1:
+        first = goals[0]
+        _check_one_goal(goals, done, lot)
+        if done and first.what and lot.what and len({goal.what for goal in goals}) == 1:
             lot = lot.copy(slots=lot.slots | {"what": first.what})
             done = [found for found in done if not self.apart(found.what, first.what)]
-        if first.marked(*_LACKING):
-            done = [found for found in done if found.id > first.id]
-            if any(found.is_count for found in done) or len(set(map(predicate, done))) > 1:
-                raise ambiguous(_UNCLEAR, span)
-        is_anothers = (
-            first.who and first.who.sort is Sort.PERSON and lot.who not in (None, first.who)
-        )
-        if (
-            is_anothers
-            or "need" not in first.traits | lot.traits
-            and predicate(first) != predicate(lot)
-        ):
+        done = _since(first, done, lot)
+        if not _is_asked_of(first, lot):
             return None
+        goal = self._total(goals, lot)
+        if done:
+            return less(self.story, goal, self._progress(done, first, lot, is_more), lot.span)
+        if is_more and not any(told.marked(*_LACKING) for told in goals):
+            raise ambiguous("the text does not say how many there are already", lot.span)
+        return None if is_more else goal
+
+    def _total(self, goals: list[Draft], lot: Draft) -> Amount:
+        """Return the total of those goals that a question is of."""
+        story, first = self.story, goals[0]
         slots = {slot: value for slot, value in (("what", lot.what), ("who", first.who)) if value}
         for slot in lot.slots.keys() & {"doing", "for"} if len(goals) > 1 else ():
             if any(goal.slots.get(slot) == lot.slots[slot] for goal in goals):
                 slots[slot] = lot.slots[slot]  # the eggs for the bread, and not for the cake
         if any(_picks_among(goals, s, v) for s, v in lot.slots.items() if s not in slots):
-            raise ambiguous("the text does not say what is done towards this need", span)
-        wanted = first.copy(
-            span=span, slots=slots, marks=frozenset({Mark.REFERENCE}), whole=True, asked=True
-        )
-        goal = story.add(wanted, story.moment(END)).amount()
-        if not done and is_more and not any(told.marked(*_LACKING) for told in goals):
-            raise ambiguous("the text does not say how many there are already", span)
-        if not done:
-            return None if is_more else goal
+            raise ambiguous("the text does not say what is done towards this need", lot.span)
+        marks = frozenset({Mark.REFERENCE})
+        wanted = first.copy(span=lot.span, slots=slots, marks=marks, whole=True, asked=True)
+        return story.add(wanted, story.moment(END)).amount()
+
+    def _progress(self, done: list[Draft], goal: Draft, lot: Draft, is_more: bool) -> Amount:
+        """Return the total of what is done, if it all counts towards a goal."""
         if lot.does("need") and not (is_more or lot.marked(Mark.STILL, Mark.LEFT, Mark.NOW)):
-            raise ambiguous("this may be all that is needed, or what is still lacking", span)
-        is_lost = first.does("need") and all(t.does("loses") and not t.does("use") for t in done)
-        is_heaped = self.fits(first.word, "amassing") and first.slots.keys() <= {"who", "what"}
-        if is_lost or not all(_counts_towards(found, first, lot, is_heaped) for found in done):
-            raise ambiguous(_UNCLEAR, span)
-        story.assume("what_is_needed", span)
-        progress = self.references.only(done, lot.what, lot.main, span, lot.who)
-        return story.result("excess", span, story.unit_of(goal), left=goal, right=progress)
+            raise ambiguous("this may be all that is needed, or what is still lacking", lot.span)
+        is_lost = goal.does("need") and all(t.does("loses") and not t.does("use") for t in done)
+        is_heaped = self.fits(goal.word, "amassing") and goal.slots.keys() <= {"who", "what"}
+        if is_lost or not all(_counts_towards(found, goal, lot, is_heaped) for found in done):
+            raise ambiguous(_UNCLEAR, lot.span)
+        self.story.assume("what_is_needed", lot.span)
+        return self.references.only(done, lot.what, lot.main, lot.span, lot.who)
 
     def whole_task(self, lot: Draft) -> Amount | None:
         """Return the pages of a book, as those that were read and those that are left to read."""
@@ -274,6 +278,33 @@ class Needs(Component):
         if not any(found.is_count and found.who == lot.who for found in told):
             lot.slots.pop("who", None)
         return self.references.total_of(lot)
+
+
+def _check_one_goal(goals: list[Draft], done: list[Draft], asked: Draft) -> None:
+    """Refuse goals of several doings, or of several sorts that are begun."""
+    if len({(*predicate(goal), goal.mode) for goal in goals}) > 1:
+        raise ambiguous("more than one thing is required", asked.span)
+    sorts = {goal.what for goal in goals}
+    is_unsorted = goals[0].does("act") and sorts.isdisjoint(t.what for t in (asked, *done))
+    if done and len(sorts) > 1 and not is_unsorted:
+        raise ambiguous("what is done towards one need may not count towards another", asked.span)
+
+
+def _since(goal: Draft, done: list[Draft], asked: Draft) -> list[Draft]:
+    """Return what is done, but for what "needs 5 more" already allows for."""
+    if not goal.marked(*_LACKING):
+        return done
+    later = [found for found in done if found.id > goal.id]
+    if any(found.is_count for found in later) or len(set(map(predicate, later))) > 1:
+        raise ambiguous(_UNCLEAR, asked.span)
+    return later
+
+
+def _is_asked_of(goal: Draft, asked: Draft) -> bool:
+    """Say whether a question has a goal's doer, and its verb or "need"."""
+    is_anothers = goal.who and goal.who.sort is Sort.PERSON and asked.who not in (None, goal.who)
+    is_alike = "need" in goal.traits | asked.traits or predicate(goal) == predicate(asked)
+    return is_alike and not is_anothers
 
 
 def _picks_among(goals: list[Draft], slot: str, value: Thing) -> bool:

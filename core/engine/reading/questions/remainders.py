@@ -17,7 +17,8 @@ def less(story: Story, whole: Amount, part: Amount, span: Span) -> Amount:
 
 def _is_inside(lot: Draft) -> bool:
     """Say whether things that are given no place are in the story's container."""
-    return lot.mode is Mode.ACTUAL and (lot.does("put") or lot.is_count and lot.who is None)
+    is_plain = lot.mode is Mode.ACTUAL and lot.slots.keys() <= {"what", "who"}
+    return is_plain and (lot.does("put") or lot.is_count and lot.who is None)
 
 
 class Remainders(Component):
@@ -62,45 +63,63 @@ class Remainders(Component):
             return None
         told = [t for t in self.story.told if t.is_numbered and self.within(t.what, lot.what)]
         limits = [found for found in told if found.frame == "hold" and found.word != "contain"]
-        place = limits[0].who or limits[0].slots.get("where") if len(limits) == 1 else None
-        if not (place and lot.what and len(told) > 1):
+        inside = [found for found in told if found not in limits]
+        is_plain = len(inside) == 1 and _is_inside(inside[0])
+        if not limits:
+            whole = self._capacity(lot) if is_plain else None
+            return whole and self._less_its_stock(whole, inside[0], lot)
+        place = limits[0].who or limits[0].slots.get("where")
+        if limits[1:] or not (place and lot.what and inside):
             return None
-        named = lot.slots.get("where") or lot.slots.get("to") or lot.does("state") and lot.who
-        if (
-            named
-            and named.noun
-            and place.noun
-            and not self.within(Thing(noun=place.noun), Thing(noun=named.noun))
-        ):
-            raise unsupported("the room in a place whose size is not told", lot.span)
-        limits[0].mode, slots = Mode.POSSIBLE, {"what": lot.what, "where": place}
-        inside = [found for found in told if found is not limits[0]]
-        if len(inside) == 1 and inside[0].slots.keys() <= {"what", "who"} and _is_inside(inside[0]):
-            self.story.assume("only_stock", lot.span)
-            self.cite(lot.word, *lot.slots.values())
-            return less(self.story, limits[0].amount(lot.main), inside[0].amount(), lot.span)
+        self._check_place(lot, place)
+        limits[0].mode, whole = Mode.POSSIBLE, limits[0].amount(lot.main)
+        if is_plain:
+            return self._less_its_stock(whole, inside[0], lot)
+        slots = {"what": lot.what, "where": place}
         held = lot.copy(mode=Mode.ACTUAL, slots=slots, marks=frozenset({Mark.NOW}))
         have = self.references.total_of(self.story.reframe(held, "have"))
-        return less(self.story, limits[0].amount(lot.main), have, lot.span)
+        return less(self.story, whole, have, lot.span)
+
+    def _capacity(self, lot: Draft) -> Amount | None:
+        """Return what the story's containers can hold together."""
+        links = self.routes.from_story(lot, start := self.routes.in_story(lot))
+        is_room = len(links) == 1 and links[0].is_forward and links[0].rate.is_capacity
+        return self.routes.follow(links, lot, start) if is_room else None
+
+    def _less_its_stock(self, capacity: Amount, stock: Draft, lot: Draft) -> Amount:
+        self.story.assume("only_stock", lot.span)
+        self.cite(lot.word, *lot.slots.values())
+        return less(self.story, capacity, stock.amount(), lot.span)
+
+    def _check_place(self, lot: Draft, place: Thing) -> None:
+        """Refuse a question about the room in another place than the one that has a size."""
+        named = lot.slots.get("where") or lot.slots.get("to") or lot.does("state") and lot.who
+        nouns = [Thing(noun=thing.noun) for thing in (place, named) if thing and thing.noun]
+        if nouns[1:] and not self.within(*nouns):
+            raise unsupported("the room in a place whose size is not told", lot.span)
 
     def take_away(self, events: list[Draft], lot: Draft) -> None:
         """Read some doings as losses from the stock of what is left to do."""
-        places = {v.noun for t in self.story.told if t.is_count for v in t.slots.values()}
         for event in events:
             is_told = event.what and (event.is_numbered or event.marked(Mark.IMPLIED))
             if is_told and event.mode is Mode.ACTUAL and not event.does("loses"):
-                if event.content and event.content.noun not in places:
-                    raise ambiguous("these may be of something else", event.span)
-                is_filled = any(t.of is event for t in self.story.told)
-                if lot.what and event.noun in lot.what.modifiers and not is_filled:
-                    raise ambiguous("the text does not say how many go with these", event.span)
-                if lot.who and event.who not in (None, lot.who):
-                    raise ambiguous("it is not clear whose doing counts here", event.span)
+                self._check_of_stock(event, lot)
                 self.story.reframe(event, "use", event.verb).marks |= {Mark.DEFINITE}
                 for count in self.story.told:  # a book has its pages from the start
                     is_size = count.is_count and self.fits(count.noun, "section")
                     if is_size and count.at > event.at and not count.marked(*LATEST):
                         count.at = self.story.before(event)
+
+    def _check_of_stock(self, event: Draft, lot: Draft) -> None:
+        """Refuse a doing that may be of other things, or someone else's."""
+        places = {v.noun for t in self.story.told if t.is_count for v in t.slots.values()}
+        if event.content and event.content.noun not in places:
+            raise ambiguous("these may be of something else", event.span)
+        is_filled = any(t.of is event for t in self.story.told)
+        if lot.what and event.noun in lot.what.modifiers and not is_filled:
+            raise ambiguous("the text does not say how many go with these", event.span)
+        if lot.who and event.who not in (None, lot.who):
+            raise ambiguous("it is not clear whose doing counts here", event.span)
 
     def left_over(self, lot: Draft) -> Amount | None:
         """Return what is left of a route, or once as many as possible are shared out or packed."""
@@ -108,11 +127,15 @@ class Remainders(Component):
             return self.rest_of_route(lot)
         if not (lot.is_count and lot.marked(Mark.OVER, Mark.LEFT)):
             return None
-        told = self.story.told
-        doings = [found for found in told if found.does("unclear") and found.is_numbered]
+        doings = [found for found in self.story.told if found.does("unclear") and found.is_numbered]
         self.take_away([t for t in doings if self.fits(t.verb or t.word, "finishing")], lot)
         if lot.what is None and lot.main == "length":
             return self.rest_of_route(lot)
+        return self._undivided(lot)
+
+    def _undivided(self, lot: Draft) -> Amount | None:
+        """Return the remainder of the story's one sharing, or of filling groups of its one size."""
+        told = self.story.told
         shared = [t for t in told if self._is_shared(t) and self.within(t.what, lot.what)]
         sizes = [rate for rate in self.rates.told if self._is_size(rate, lot)]
         if len(shared) == 1 and not sizes and self._is_last(shared[0]):

@@ -281,9 +281,9 @@ class EqualShares(Component):
 
     def _is_a_split_bill(self, lot: Draft, told: list[Draft]) -> bool:
         """Say whether each pays a share of purchases whose cost they are said to split."""
-        is_bought = any(t.does("buy") and t.mode is Mode.ACTUAL for t in self.story.told)
+        buyers = {t.who for t in self.story.told if t.does("buy") and t.mode is Mode.ACTUAL}
         is_split = "all_shared" in self.story.assumptions
-        return lot.what == MONEY and lot.does("pay") and is_bought and is_split and not told
+        return lot.what == MONEY and lot.does("pay") and len(buyers) == 1 and is_split and not told
 
     def _is_there(self, lot: Draft, per: Goods, told: list[Draft], is_subject: bool) -> bool:
         """Say whether a stock is there to be shared: not gone, kept, or shared in another way."""

@@ -10,7 +10,7 @@ from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import dropping, phrase_in, phrases_in, role, without
+from core.engine.reading.phrases import dropping, is_definite, phrase_in, phrases_in, role, without
 from core.engine.reading.rates.extents import Extents
 from core.engine.reading.rates.table import Crew, Rate, RateTable, measure_name
 from core.engine.reading.reference.goods import Goods
@@ -38,7 +38,8 @@ class EventRates(Component):
         if phrase.number and (is_subject or not each.number):
             self._count(lot, per, phrase)
         is_closed = is_rest or lot.is_numbered_in(name) or name in lot.measures.keys() & DURATIONS
-        lot.whole, lot.further = not is_closed, lot.further and is_closed
+        are_others = is_subject and phrase.number and not is_definite(phrase)
+        lot.whole, lot.further = not is_closed, bool(lot.further or are_others) and is_closed
         self.kinds.note(self.story.add(lot))
         if is_rest and not phrase.number:
             self.story.equate(lot.amount(name), self.extents.rest(per, lot), fact.span)
@@ -53,6 +54,8 @@ class EventRates(Component):
         rate = self.rates.add(lot, lot.main, measure_name(per), number, fact.span, is_open=is_open)
         rate.per_kind, rate.is_their_own, rate.crew = per.kind, is_subject, crew
         self.kinds.rated.update(filter(None, [per.kind]))
+        if each.number and not is_subject and per.measure == COUNT and lot.does("earn", "get"):
+            rate.step = self.story.number(each.number, per.unit)
         if lot.whole:
             self._leave_open(rate, fact, per, phrase)
 

@@ -170,6 +170,8 @@ class Extents(Component):
             lot.whole = False
             lot.further = any(t is not lot and self._overlaps(t, lot) for t in beside)
             self.story.equate(lot.amount(rate.per), many, lot.span)
+            if rate.step:
+                self.rates.in_whole_steps(many, rate.step, lot.span)
 
     def _overlaps(self, told: Draft, lot: Draft) -> bool:
         """Say whether a lot may tell of the things or the measure of another."""
@@ -329,11 +331,13 @@ class Extents(Component):
         is_past, is_sent = rate.lot.marked(Mark.PAST), self.fits(rate.lot.verb, "sending")
         if not rate.verb:  # what was done before they stayed away may have been for them all
             denied = [t for t in denied if not (is_sent or is_past and t.id > rate.lot.id)]
+        tasks = {noun_in(t, "doing") for t in self.story.told if t.is_count and t.what == kind}
+        paid_for = tasks if rate.lot.does("earn") and not rate.verb else {rate.verb}
         return [
             told
             for told in denied
             if self.within(told.what, kind)
-            if told.word == rate.verb or self.matcher.bearing.is_in(told, "turning_up")
+            if told.word in paid_for or self.matcher.bearing.is_in(told, "turning_up")
         ]
 
     def _present(self, rate: Rate, kind: Thing | None, every: Amount) -> Amount:

@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Mode
+from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Mode, Sort
 from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, noun_in, predicate
 from core.engine.reading.marks import AHEAD, LATEST, Mark
@@ -221,6 +221,9 @@ class Routes(Component):
 
     def _feeds(self, source: Link, rate: Rate, asked: Draft) -> bool:
         hosts = self.extents.hosts(source.rate, source.known, asked)
+        are_prices = all(r.top == "money" and not r.is_doing for r in (source.rate, rate))
+        if are_prices and not (hosts and all(host.does("sell") for host in hosts)):
+            return False  # nothing says that one thing is traded for the other
         return self.matcher.feeds(source.rate, rate, asked, hosts)
 
     def _is_unfixed(self, link: Link, asked: Draft) -> bool:
@@ -231,7 +234,12 @@ class Routes(Component):
 
     def _answers(self, link: Link, lot: Draft, start: Start) -> bool:
         """Say whether a question is of what a link gives."""
-        return self.matcher.is_about(lot, link.rate, self._hosts(link, start))
+        rate, hosts = link.rate, self._hosts(link, start)
+        if len({who for who in (rate.bearer, lot.who) if who and who.sort is Sort.PERSON}) > 1:
+            return False
+        is_of_all = rate.crew and noun_in(lot, "who") != rate.crew.kind.noun
+        is_partial = is_of_all and any(self.extents.unrated(hosts, lot.what))
+        return not is_partial and self.matcher.is_about(lot, rate, hosts)
 
     def _hosts(self, link: Link, start: Start) -> list[Draft]:
         """Return the lots that tell what is done with the things that a link is put to."""
@@ -277,41 +285,45 @@ class Routes(Component):
     def _amount(self, link: Link, asked: Draft, start: Start, is_last: bool = False) -> Amount:
         """Return the amount that a link gives. A count of groups is rounded on a cue."""
         story, span, rate = self.story, asked.span, link.rate
-        if link.sources:
-            story.assume("each_feeds_the_next", span)
-            sources = self._taken(link.sources, asked)
-            known = self._sum([self._amount(source, asked, start) for source in sources], span)
-            for step in (link, *sources):
-                if step.rate.is_open and (step.sources or not start.hosts(step)):
-                    step.rate.suppose()
-        else:
-            known = start.amount(link)
+        known = self._fed(link, asked, start) if link.sources else start.amount(link)
         unit = story.unit_of(Amount(rate.lot.id, link.wanted))
         unit = is_last and asked.measures[asked.main].unit or unit
-        groups = self.rates.side(rate, link.wanted)
-        if link.is_forward or groups.measure != COUNT:
+        if link.is_forward and rate.step:
+            self.rates.in_whole_steps(known, rate.step, span)
+        if link.is_forward or self.rates.side(rate, link.wanted).measure != COUNT:
             found = self._other(link, known, unit, asked)
             return self._in_instalments(found, link, span) if is_last else found
-        is_made = asked.does("make") or rate.lot.does("need", "use") and rate.top == COUNT
-        is_divisible = self.fits(groups.noun, "divisible") and not is_made
-        if not (is_divisible and asked.mode is Mode.ACTUAL):
-            rounding = self._rounding(rate, asked) if is_last else self._to_buy(link, start)
-            if rounding:
-                return story.result(rounding, span, unit, top=known, by=rate.number)
+        is_divisible = self._is_divisible(rate, asked)
+        rounding = self._rounding(rate, asked) if is_last else self._to_buy(link, start)
+        if rounding and not (is_divisible and asked.mode is Mode.ACTUAL):
+            return story.result(rounding, span, unit, top=known, by=rate.number)
         found = self._other(link, known, unit, asked)
-        if is_divisible or not (asked.what or not is_last):
+        if is_divisible or is_last and not asked.what:
             return found
-        whole = story.unknown(span, unit, whole=True)
-        story.equate(whole, found, span)
+        story.equate(whole := story.unknown(span, unit, whole=True), found, span)
         return whole
+
+    def _fed(self, link: Link, asked: Draft, start: Start) -> Amount:
+        """Return what the links before one give to it."""
+        self.story.assume("each_feeds_the_next", asked.span)
+        sources = self._taken(link.sources, asked)
+        known = self._sum([self._amount(source, asked, start) for source in sources], asked.span)
+        for step in (link, *sources):
+            if step.rate.is_open and (step.sources or not start.hosts(step)):
+                step.rate.suppose()
+        return known
+
+    def _is_divisible(self, rate: Rate, asked: Draft) -> bool:
+        """Say whether a part of a group counts: half a cake may be eaten, but is not baked."""
+        is_made = asked.does("make") or rate.lot.does("need", "use") and rate.top == COUNT
+        return self.fits(self.rates.side(rate, rate.per).noun, "divisible") and not is_made
 
     def _in_instalments(self, time: Amount, link: Link, span: Span) -> Amount:
         """Keep a time to whole weeks, if it is that of money which comes once a week."""
         story, rate = self.story, link.rate
         if rate.top == "money" and link.wanted in ("days", "calendar"):
             period = self.units.plural(story.unit_of(rate.number).rpartition(" per ")[2])
-            many = story.unknown(span, "", whole=True)
-            story.relate("times", span, left=time, right=story.constant(1, span, period), by=many)
+            self.rates.in_whole_steps(time, story.constant(1, span, period), span)
         return time
 
     def _other(self, link: Link, known: Amount, unit: str, asked: Draft) -> Amount:

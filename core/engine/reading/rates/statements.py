@@ -184,8 +184,9 @@ class RateReader(Component):
         assert fact.thing and fact.per
         if (container := per.kind) is None:
             raise unsupported("a rate of nothing in particular", fact.span)
+        bearer = None
         if fact.subject and Mark.SUBJECT not in fact.per.marks:
-            self.story.cite(self.entities.subject(fact.subject))
+            self.story.cite(bearer := self.entities.subject(fact.subject))
         self.cite(fact.verb, container)
         self.rates.check_unconditional(fact)
         if not fact.per.number:
@@ -205,6 +206,7 @@ class RateReader(Component):
             scope, top.measure, container.noun, number, fact.span, is_open=not is_narrow
         )
         rate.per_kind, rate.stuff, rate.is_narrow, rate.is_open = container, stuff, is_narrow, True
+        rate.bearer = bearer
         is_able = has_mark(fact, Mark.CAN, Mark.ABLE, Mark.CAPACITY, Mark.MUST)
         rate.is_capacity = bool(is_able) or Mark.AT_MOST in fact.thing.marks
         self.kinds.known |= {top: scope} if top.kind else {}
@@ -220,15 +222,23 @@ class RateReader(Component):
 
     def _held(self, thing: Phrase, container: Thing, content: Thing | None) -> Goods:
         """Return what a container holds. Without a noun, it is what such containers are of."""
-        if self._is_unnamed(thing):
-            alike = [g for g in self.kinds.known if g.kind and g.kind.noun == container.noun]
-            told = {g.content._replace(modifiers=()) for g in alike if g.content}
-            if content := content or (told.pop() if len(told) == 1 else None):
-                return Goods(content, COUNT, self.units.counted(thing.noun or content.noun))
+        alike = [g for g in self.kinds.known if g.kind and g.kind.noun == container.noun]
+        told = {g.content._replace(modifiers=()) for g in alike if g.content}
+        stuff = content or (told.pop() if len(told) == 1 else None)
+        if stuff and self._is_unnamed(thing):
+            return Goods(stuff, COUNT, self.units.counted(thing.noun or stuff.noun))
         top = self.kinds.goods(thing)
         if top.kind == container and top.content and thing.of:  # the chalk, and not its boxes
             return top._replace(kind=top.content, content=None)
+        if stuff and not thing.of:
+            top = self._as_portions(top, stuff)
         return top if top.measure == COUNT or thing.of else top._replace(kind=content or top.kind)
+
+    def _as_portions(self, held: Goods, stuff: Thing) -> Goods:
+        """Take the sticks in a pack of gum for sticks of gum."""
+        if held.kind and held.noun != stuff.noun and self.fits(held.noun, "helping_of_stuff"):
+            return held._replace(kind=with_modifiers(held.kind, [stuff.noun]))
+        return held
 
     def own(self, fact: Fact, host: Draft) -> None:
         """Read a rate of one lot alone: "3 pens for $2 each", "4 bags with 5 figs in each"."""
@@ -261,8 +271,8 @@ class RateReader(Component):
             top = Goods(host.content or host.what)
         if host.content and top.kind == Thing(noun=host.content.noun):
             top = top._replace(kind=host.content)  # "rows of plum trees, with 9 trees in each"
-        elif host.content and top.kind and not thing.of and self.fits(top.kind.noun, "portion"):
-            top = top._replace(kind=with_modifiers(top.kind, [host.content.noun]))  # sticks of gum
+        elif host.content and not thing.of:
+            top = self._as_portions(top, host.content)
         return top._replace(unit=top.unit or self.story.usual_unit(COUNT, top.kind))
 
     def _own_per(self, each: Phrase, host: Draft, gives_its_things: bool) -> Goods:

@@ -75,13 +75,18 @@ class Supplies(Component):
                 return []
         is_output = rate.per in DURATIONS and not rate.lot.does("loses")
         if own and (is_output or len(own) == len(told)):
-            if all(noun_in(t, "doing") == asked.word or rate.is_their_own for t in own):
+            if all(self._is_spelt_out(t, rate, asked) for t in own):
                 rate.suppose()
             return own
         packed = [found for found in told if _is_put_into(found, asked.noun)]
         if packed and packed[-1] is told[-1] and (len(packed) == 1 or told[-1].marked(Mark.REST)):
             return packed[-1:]
         return self._gone(rate, asked, told)
+
+    def _is_spelt_out(self, event: Draft, rate: Rate, asked: Draft) -> bool:
+        """Say whether a rate only tells how an event went, and is no further one."""
+        is_dealt = rate.lot.does("give") and "to" in rate.lot.slots.keys() - event.slots.keys()
+        return is_dealt or rate.is_their_own or noun_in(event, "doing") == asked.word
 
     def _gone(self, rate: Rate, asked: Draft, told: list[Draft]) -> list[Draft] | None:
         """Return the losses from a stock that went to a rate's groups, if any may have."""
@@ -163,12 +168,9 @@ class Supplies(Component):
         is_input = rate.is_price or rate.lot.does("need", "use", "pay")
         verb = loss.word.partition(" ")[0]
         is_named = verb in (asked.word, rate.lot.word) and not self.fits(asked.word, "expending")
-        return (
-            ends == {rate.per}
-            and _is_spread(loss)
-            or not ends
-            and (is_named or is_spent and is_input)
-        )
+        if ends:
+            return ends == {rate.per} and _is_spread(loss)
+        return is_named or is_spent and is_input
 
     def _is_of_rate(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a lot tells of the doing of a rate, by its doer or by their team."""

@@ -49,6 +49,8 @@ class Rate:
     is_narrow: bool = False  # it is of one sort of container, as "each red box" is
     is_price: bool = False  # it is paid in things other than money, such as tickets
     is_their_own: bool = False  # the things are its subject: "each cake needs 3 eggs"
+    bearer: Thing | None = None  # the porter of "the porter carries 4 bags a trip"
+    step: Amount | None = None  # the 3 of "earns a star for every 3 books"
     crew: Crew | None = None  # those whose rates it is the sum of
     stuff: Thing | None = None  # the paper of "each ream of paper has 500 sheets"
     verb: str = ""  # that of "for each lawn that he mows", or of "on each day that he works"
@@ -221,6 +223,11 @@ class RateTable(Component):
         many = self.story.number(each.number, "dozen" if Mark.DOZEN in each.marks else per.unit)
         self.story.relate("each", span, top=top, per=many, by=number)
         return number
+
+    def in_whole_steps(self, amount: Amount, step: Amount, span: Span) -> None:
+        """Keep an amount to a whole number of steps."""
+        many = self.story.unknown(span, "", whole=True)
+        self.story.relate("times", span, left=amount, right=step, by=many)
 
     def quote(self, goods: Goods, given: Measure, each: Phrase, span: Span) -> None:
         """Add a price or a weight, be it for each one or for so many: "$3 per 100 grams"."""

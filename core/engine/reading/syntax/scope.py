@@ -129,12 +129,12 @@ def _with_per(fact: Fact, pers: list[Role], is_floating: bool) -> Fact:
     """Take the rate's own `per` from the subject, a floating "each", or the first such phrase."""
     subject, roles, per = fact.subject, fact.roles, None
     receivers = next((r for r in roles if r.name == "to" and r.phrase and r.phrase.plural), None)
-    is_crew = subject and subject.plural and all(found.name == "per" for found in pers)
+    is_crew = (receivers or subject and subject.plural) and all(r.name == "per" for r in pers)
     is_floating = is_floating and bool(is_crew or not pers)  # "4 hens each lay 2 eggs a day"
     marks = without(fact.marks, Mark.EACH) if is_floating or is_each(subject) else fact.marks
     if is_floating and receivers and not (subject and (subject.plural or subject.others)):
         roles = tuple(r for r in roles if r is not receivers)  # "gave 4 each to 9 friends"
-        pers, is_floating = [Role("to", revised(_EACH, of=receivers.phrase))], False
+        pers, is_floating = [Role("to", revised(_EACH, of=receivers.phrase)), *pers], False
     if subject and (is_each(subject) or is_floating):
         per = (
             revised(subject, determiner="each") if is_each(subject) else revised(_EACH, of=subject)
