@@ -88,6 +88,8 @@ class Definites(PronounResolver):
             return self._all_of(several, wanted, phrase)
         if fitting := self._fitting(wanted) or self._by_another_noun(wanted):
             self.story.cite(wanted)
+            if self.is_asking and fitting[1:] and all(t.name == SEVERAL for t in fitting):
+                return together(fitting)  # the apple trees and the pear trees
             found = self.story.choose(fitting, phrase.span, named)
             return self.aliases.get(found, found)
         ones = self._ones(wanted, self.described[wanted.noun])

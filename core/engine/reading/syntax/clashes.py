@@ -108,7 +108,8 @@ def _of_particle(fact: Fact, lexicon: Lexicon) -> Clashes:
         return
     senses = lexicon.verbs.senses.get(base, ())
     is_staying = any(sense.role == particle and "stay" in sense.frame for sense in senses)
-    if is_staying and thing.determiner in ("a", "the") and not thing.number:
+    is_formed = particle == "in" and lexicon.fits(thing.noun, "formation")  # "march in rows"
+    if (is_formed or is_staying and thing.determiner in ("a", "the")) and not thing.number:
         yield "the preposition belongs to the place", fact.span  # "swim in the pond"
     is_fuel = thing.number and measure_of(thing, lexicon) == "volume"
     if fact.verb == "go on" and (is_fuel or lexicon.fits(thing.noun, "day")):

@@ -9,6 +9,7 @@ from core.engine.reading.phrases import (
     has_number,
     is_animate,
     is_definite,
+    is_each,
     measure_of,
     without,
 )
@@ -49,7 +50,8 @@ def _with_object_after(role: Role, inner: Phrase, clause: Clause, lexicon: Lexic
     """Make a preposition's phrase the object that a verb lacks: "calls for 2", "goes at 80 km"."""
     joined, others = f"{clause.verb} {role.name}", other_roles(clause, role)
     is_vague = role.name == "with" and not (inner.number or is_definite(inner))
-    if (not clause.asked or is_vague) and is_transitive(joined, lexicon):
+    is_spread = role.name in ("in", "on") and is_each(inner)  # "go on each shelf"
+    if (not clause.asked or is_vague) and is_transitive(joined, lexicon) and not is_spread:
         return revised(clause, verb=joined, objects=(inner,), roles=others)
     if not inner.number:
         return clause
