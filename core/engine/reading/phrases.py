@@ -29,6 +29,8 @@ def is_asked(phrase: Phrase | None) -> bool:
 
 def wording(phrase: Phrase, text: str) -> str:
     """Return a phrase's words, which tell "much" from "many"."""
+    if is_asked(phrase) and phrase.plural and not phrase.noun:
+        return ASKED  # "the greatest number"
     return "how much" if Mark.MASS in phrase.marks else phrase.span.of(text).lower()
 
 

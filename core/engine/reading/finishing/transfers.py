@@ -160,10 +160,8 @@ class _Loss(Change):
         """Return whose things are lost by someone who was never said to have any."""
         lot, known, actor = self.lot, self.known, self.actor
         is_definite = lot.marked(Mark.DEFINITE) or lot.does("share")
-        is_definite = is_definite or lot.marks >= {
-            Mark.OMITTED,
-            Mark.PASSIVE,
-        }  # "3 are eaten by Bo"
+        is_part = lot.marks >= {Mark.OMITTED, Mark.PASSIVE}  # "3 are eaten by Bo"
+        is_definite = is_definite or is_part and lot.slots.get("to") not in known
         is_theirs = actor is not None and not (is_definite or lot.does("use"))
         is_to_them = any(
             self.story.overlaps.within(holder, lot.slots.get("to")) for holder in known

@@ -68,5 +68,10 @@ class Complements(Component):
         is_list = all(p.marked(Mark.LISTED) and self.apart(p.what, event.what) for p in others)
         places = {value.noun for slot, value in seats.slots.items() if slot != "what"}
         inside = {v.noun for v in event.slots.values() if not v.name.islower()}  # not "near" it
-        is_there = bool(places & inside) or event.does("arrive") and len(places) == 1
-        return is_list and len(others) == len(rest) and (is_there or event.word == "sit")
+        ends = [event.slots[slot].noun for slot in ("where", "to") if slot in event.slots]
+        is_elsewhere = any(
+            not (self.fits(end, "seating") or self.fits(end, "event")) for end in ends
+        )
+        is_come = event.word == "sit" or event.does("arrive") and len(places) == 1
+        is_there = bool(places & inside) or is_come and not is_elsewhere
+        return is_list and len(others) == len(rest) and is_there

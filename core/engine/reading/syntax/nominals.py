@@ -1,6 +1,6 @@
 """Makes a plain clause of one about an amount: "the total number of figs that she ate was 5"."""
 
-from core.common.errors import MisreadingError, unsupported
+from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Phrase, Role, revised
 from core.engine.reading.marks import Mark
@@ -90,5 +90,5 @@ def unbounded(clause: Clause, lexicon: Lexicon) -> Clause:
     is_able = not {Mark.CAN, Mark.ABLE}.isdisjoint(clause.marks)
     repeated = Mark.LOWER_BOUND if is_needed else Mark.UPPER_BOUND if is_able else None
     if [role.name for role in bounds] != [repeated] or Mark.NOT in clause.marks:
-        raise unsupported("the greatest or the least of several amounts", clause.span)
+        raise MisreadingError("this is the greatest or the least of several amounts", clause.span)
     return revised(clause, roles=tuple(role for role in clause.roles if role not in bounds))
