@@ -69,10 +69,10 @@ class Comparatives(Component):
             return True
         if phrase.attribute and fact.verb == "be" or is_asked(phrase):
             return bool(phrase.attribute) and fact.verb == "be"
-        return (
-            "attribute" in self.traits(fact)
-            or bool(phrase.attribute)
-            and (self._is_newcomer(fact) or self._is_of_another_time(fact, phrase))
+        follows_a_number = any(lot.is_numbered for lot in self.story.told[-1:])
+        is_relative = phrase.attribute or phrase.noun == "percent" and follows_a_number
+        return "attribute" in self.traits(fact) or bool(
+            is_relative and (self._is_newcomer(fact) or self._is_of_another_time(fact, phrase))
         )
 
     def _is_another(self, share: Phrase, fact: Fact) -> bool:

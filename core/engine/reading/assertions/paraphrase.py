@@ -6,6 +6,7 @@ from core.engine.model.statements import Fact, Statement
 from core.engine.reading.assertions.alternations import Alternations
 from core.engine.reading.assertions.durations import Durations
 from core.engine.reading.assertions.ellipses import EllipsisResolver
+from core.engine.reading.assertions.paces import Paces
 from core.engine.reading.assertions.periods import Periods
 from core.engine.reading.assertions.premises import Premises
 from core.engine.reading.assertions.sizes import SizesInPassing
@@ -26,7 +27,7 @@ class Paraphraser(Component):
         self.facts = facts  # those of the whole problem
         self.ellipses, self.turns = EllipsisResolver(rates.lots), Turns(rates.lots)
         self.sizes, self.alternations = SizesInPassing(rates.lots), Alternations(rates.lots, facts)
-        self.periods = Periods(rates.lots, facts)
+        self.periods, self.paces = Periods(rates.lots, facts), Paces(rates.lots, facts)
         self.premises, self.durations = Premises(rates), Durations(rates)
         self.names = renamings(facts, self.lexicon) if self.story.allows("same_thing") else {}
         self.earlier: list[Fact] = []  # the clauses that have been read, as they were told
@@ -50,7 +51,8 @@ class Paraphraser(Component):
         """Yield a clause with what it leaves out, takes for granted, or says of a doing's time."""
         for restored in self.ellipses.restored(fact):
             for told in self.premises.plain(restored):
-                yield from self.durations.plain(told)
+                for timed in self.durations.plain(told):
+                    yield from self.paces.plain(timed)
 
     def _with_one_name(self, fact: Fact) -> Fact:
         """Put the problem's particular nouns for the general ones that stand for them."""

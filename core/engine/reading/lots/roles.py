@@ -164,11 +164,17 @@ class RoleReader(MeasureReader):
         value = self._value(role.name, slot, phrase, lot)
         self.note_size(phrase, value, lot)
         if slot == "about" and lot.what and value.sort is Sort.KIND:  # "books about sports"
-            lot.slots["what"] = with_modifiers(lot.what, (value.noun, *value.modifiers))
+            lot.slots["what"] = with_modifiers(self._as_said(lot), (value.noun, *value.modifiers))
             return
         if role.fronted and slot in ("where", "when"):
             lot.marks |= {Mark.SETTING if slot == "where" else Mark.DATED}
         self._fill(lot, slot, value)
+
+    def _as_said(self, lot: Draft) -> Thing:
+        """Return a lot's kind, without the words that its noun only took from an earlier one."""
+        kind, said = lot.slots["what"], lot.span.of(self.story.text).lower()
+        own = tuple(word for word in kind.modifiers if word.lower() in said)
+        return kind._replace(modifiers=own) if kind.noun in said else kind
 
     def _slot_of(self, name: str, phrase: Phrase, lot: Draft) -> str:
         """Return the slot that the lexicon gives a preposition, unless the phrase rules it out."""
