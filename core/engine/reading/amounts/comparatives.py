@@ -69,8 +69,9 @@ class Comparatives(Component):
             return True
         if phrase.attribute and fact.verb == "be" or is_asked(phrase):
             return bool(phrase.attribute) and fact.verb == "be"
-        follows_a_number = any(lot.is_numbered for lot in self.story.told[-1:])
-        is_relative = phrase.attribute or phrase.noun == "percent" and follows_a_number
+        told = [lot for lot in self.story.told if lot.has_amount]
+        has_no_whole = all(lot.word == fact.verb for lot in told) and told and told[0].is_numbered
+        is_relative = phrase.attribute or phrase.noun == "percent" and has_no_whole
         return "attribute" in self.traits(fact) or bool(
             is_relative and (self._is_newcomer(fact) or self._is_of_another_time(fact, phrase))
         )
