@@ -48,8 +48,9 @@ def _sets_up(records: tuple[object, ...]) -> bool:
     subject = clause.subject or Phrase()
     is_dummy = subject.pronoun == "it" or is_each(subject)
     is_told = clause.verb or any(thing.determiner for thing in clause.objects)  # but "is glad"
-    is_plain = not any(role.clauses for role in (*clause.roles, *subject.roles))
-    return bool(is_told) and is_plain and not is_dummy
+    is_plain = not any(role.clauses or role.name == "being" for role in clause.roles)
+    is_short = not subject.roles and sum(bool(role.phrase) for role in clause.roles) < 3
+    return bool(is_told) and is_plain and is_short and not is_dummy
 
 
 def is_scene(tokens: list[Token], sentences: list[list[Token]]) -> bool:

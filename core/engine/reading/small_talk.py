@@ -200,7 +200,8 @@ def _is_topical(words: list[_Word], stakes: Stakes) -> bool:
         w for w in words if w.is_verb and not (_is_meant(w, stakes) or _is_going_on(w, stakes))
     ]
     told = [w.token for w in verbs if not can_be(w.token, "COPULA", "AUXILIARY")]
-    if not all(token.values for token in told) or any(map(stakes.may_add, told)):
+    are_listed = all(stakes.lexicon.verbs.senses.keys() & lemmas_of(t, VERBS) for t in told)
+    if not are_listed or any(map(stakes.may_add, told)):
         return False
     if any(stakes.lexicon.fits(w.token.text.lower(), "telling_of_more") for w in words):
         return False

@@ -47,7 +47,8 @@ def is_verb(token: Token, before: Token | None) -> bool:
     if can_be(token, *NOUNS) and (before is None or before.text != "to"):
         is_outing = "GERUND" in token.values and before and "go" in lemmas_of(before, VERBS)
         is_subject = before and before.text.lower().endswith(("body", "one", "thing"))
-        is_led = can_be(before, "NAME", "SUBJECT", "COPULA", "ADVERB")
+        is_led = can_be(before, "NAME", "SUBJECT", "ADVERB")
+        is_led |= can_be(before, "COPULA") and can_be(token, "GERUND", "PARTICIPLE")
         return may_be and bool(is_outing or is_subject or is_led)
     return may_be or not token.values and token.text.isalpha()
 
