@@ -110,7 +110,7 @@ def _abbreviates(sentence: list[Word], following: str, lexicon: Lexicon) -> bool
 
 
 def _words(text: str, lexicon: Lexicon) -> list[Word]:
-    words = []
+    words = list[Word]()
     for match in _word_or(tuple(lexicon.units.signs)).finditer(text):
         if match["simple"]:
             is_hyphenated = text[match.start() - 1 : match.start()] == "-" and words[-1].text != "-"

@@ -12,7 +12,8 @@ sentence, and then:
       questions/   the question, which is read last
     schedules/   reads a story of times of day as moments, and the stretches between them
     outlines/    reads a story of common divisors, multiples or a pattern as a run of cues instead
-    small_talk   finds the words that cannot bear on an amount; `scenes` skims a run of them
+    small_talk   finds the words that cannot bear on what `stakes` says is counted or done, and
+                 `asides` such subordinate clauses; `scenes` skims a run of them
     finishing/   settles what takes the whole story: scope, time, holders; then builds the forms
 
 They all build on these:

@@ -29,7 +29,7 @@ from core.engine.parse.tokens import (
 from core.engine.reading.marks import Mark
 from core.engine.reading.scenes import unless_chatter
 from core.engine.reading.schedules import is_a_schedule
-from core.engine.reading.small_talk import opening_of
+from core.engine.reading.stakes import opening_of
 from core.engine.reading.syntax.clauses import unfold
 from core.engine.reading.syntax.preference import rank
 from core.engine.reading.tables import table_parses

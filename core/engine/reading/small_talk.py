@@ -32,10 +32,7 @@ from core.engine.reading.stakes import (
     can_be,
     is_verb,
     lemmas_of,
-    opening_of,
 )
-
-__all__ = ["SCENE_SETTING", "opening_of", "with_small_talk"]
 
 SCENE_SETTING = "scene_setting"  # the convention that allows skimming
 

@@ -22,7 +22,8 @@ from core.engine.reading.outlines.outline import Outline
 from core.engine.reading.outlines.patterns import term_of_a_list, term_of_a_story
 from core.engine.reading.outlines.recurrences import next_together
 from core.engine.reading.scenes import words_in
-from core.engine.reading.small_talk import SCENE_SETTING, opening_of
+from core.engine.reading.small_talk import SCENE_SETTING
+from core.engine.reading.stakes import opening_of
 from core.engine.reading.story import Story
 from core.engine.reading.topics.parses import only_sets_a_scene
 
