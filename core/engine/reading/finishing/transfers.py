@@ -73,7 +73,8 @@ def _ends(holders: Holders, lot: Draft) -> Ends:
         return ANYONE, ANYONE
     if lot.asked:
         return source, goal
-    if source == goal and source not in (SOMEWHERE, ANYONE):
+    is_inside = source == lot.who and holders.story.overlaps.within(source, goal)  # "her bank"
+    if (source == goal or is_inside and lot.does("gives")) and source not in (SOMEWHERE, ANYONE):
         _check_not_to_oneself(holders.story, lot, goal)
         source = SOMEWHERE
     holders.note_change(lot, source, goal)
@@ -119,7 +120,7 @@ def _check_not_to_oneself(story: Story, lot: Draft, receiver: Thing) -> None:
     if lot.does("gives"):
         # Without the name, it is likelier that a pronoun was mistaken.
         is_named = receiver.name.istitle() and receiver.name in lot.span.of(story.text)
-        code = Code.IMPOSSIBLE if is_named else Code.OUT_OF_GRAMMAR
+        code = Code.IMPOSSIBLE if is_named and lot.who == receiver else Code.OUT_OF_GRAMMAR
         raise MisreadingError("the giver is also the receiver", lot.span, code)
 
 

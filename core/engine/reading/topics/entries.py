@@ -342,8 +342,10 @@ class Entries(Component):
     def _check_dimension(
         self, known: list[_Row], rows: list[_Row], wanted: list[Phrase], entry: Entry
     ) -> None:
-        """Rule out grams of something whose row is in cups, or is a count."""
+        """Rule out grams or jugs of something whose row is in cups, or is a count."""
         for row in self._matching(rows, wanted, entry) if known else ():
-            sizes = [self.units.scale(r.value.noun).dimension for r in (row, *known)]
-            if row.value.noun and len(set(sizes)) > 1:
+            nouns = {other.value.noun for other in (row, *known)}
+            sizes = {self.units.scale(noun).dimension for noun in nouns}
+            vessels = {n for n in nouns - self.units.by_word.keys() if self.fits(n, "container")}
+            if row.value.noun and len(sizes) > 1 or len(vessels) > 1:
                 raise MisreadingError("this is measured in another way", known[0].value.span)
