@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from core.engine.model.forms import COUNT, PEOPLE, Amount
 from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.component import Component
+from core.engine.reading.draft import Draft
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
@@ -53,29 +54,27 @@ class EllipsisResolver(Component):
 
     def _one_of_them(self, fact: Fact) -> Fact | None:
         """Read "one had 23 pages and the other had 32" as of the first book and the second."""
-        subject, thing, story = fact.subject, fact.thing, self.story
-        if not (subject and thing and thing.number) or subject.of or subject.plural or fact.per:
+        subject, story = fact.subject, self.story
+        if not (subject and fact.thing and fact.thing.number) or subject.plural or fact.per:
             return None
-        if (
-            self.first_of
-            and subject.noun in ("", self.first_of)
-            and subject.modifiers == ("other",)
-        ):
-            return revised(
-                fact, subject=revised(subject, noun=self.first_of, modifiers=("second",), marks=())
-            )
-        is_paired = "the other" in story.text[fact.span.start :].lower() and "state" in self.traits(
-            fact
-        )
-        if not (subject.number and is_one(subject) and is_paired) or subject.modifiers:
-            return None
+        is_other = subject.modifiers == ("other",) and subject.noun in ("", self.first_of)
+        if self.first_of and is_other and not subject.of:
+            second = revised(subject, noun=self.first_of, modifiers=("second",), marks=())
+            return revised(fact, subject=second)
         counts = [t for t in story.told if t.is_numbered_in(COUNT) and subject.noun in ("", t.noun)]
-        if not counts or counts[-1].measures[COUNT].value != 2:
+        if not (subject.number and counts and self._opens_a_pair(fact, subject, counts[-1])):
             return None
         self.first_of = counts[-1].noun
         story.tally(subject.number, [counts[-1].amount(COUNT)])
         first = Phrase(subject.span, self.first_of, determiner="the", modifiers=("first",))
         return revised(fact, subject=first)
+
+    def _opens_a_pair(self, fact: Fact, one: Phrase, counted: Draft) -> bool:
+        """Say whether "one", or "one of them", is of two things, and "the other" follows."""
+        is_plain = is_one(one) and not one.modifiers and (not one.of or one.of.pronoun == "them")
+        is_paired = "the other" in self.story.text[fact.span.start :].lower()
+        is_state = fact.verb == "be" or "state" in self.traits(fact)
+        return is_plain and is_paired and is_state and counted.measures[COUNT].value == 2
 
     def _one_of_two(self, fact: Fact) -> Fact:
         """Read the "one" of "one class has 9 and the other has 7" as "a"."""

@@ -143,6 +143,12 @@ def _each_named(host: Clause, inner: Clause) -> Clause:
     return revised(inner, subject=revised(each, noun=last.noun, modifiers=last.modifiers))
 
 
+def _is_its_object(subject: Phrase, inner: Clause, lexicon: Lexicon) -> bool:
+    """Say whether the subject is some things straight after a gerund: "after getting | 3 figs"."""
+    is_next = not inner.objects and inner.span.end + 1 == subject.span.start
+    return is_next and bool(subject.number) and not is_animate(subject, lexicon)
+
+
 def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -> None:
     """Rule out a parse that hangs a dependent clause on the wrong word."""
     subject, thing = host.subject or Phrase(), host.objects[-1] if host.objects else Phrase()
@@ -150,6 +156,8 @@ def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -
     match name:
         case "after" | "before" | "while" if inner.objects and _is_inert(subject, lexicon):
             fault = "things do not do this"
+        case "after" | "before" | "while" if _is_its_object(subject, inner, lexicon):
+            fault = "this is the object of the gerund"
         case "doing" if inner.verb == "remain" and not inner.objects:
             fault = "'remaining' is an adverb here"
         case "doing" if inner.objects and _is_a_bare_number_before(thing, inner):
