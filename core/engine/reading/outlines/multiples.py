@@ -11,13 +11,14 @@ _BESIDES = ("amount", "tally", "pack", "each", "least", "many", "place", "togeth
 
 def common_multiple(outline: Outline) -> Amount | None:
     """Answer a story that asks for the least number of things, or of the packs that hold them."""
-    sizes = outline.all("amount")
+    counts = list(takewhile(lambda cue: _only_counts(outline, cue), outline.all("amount")))
+    sizes = outline.all("amount")[len(counts) :]
     if len(sizes) < 2 or len(outline.all("least")) != 1:
         return None
     outline.admit(*_CONDITIONS, *_BESIDES, "occasion", "date")
     lots, stated = Lots(outline, sizes), [outline.stated(s, outline.counted(s)) for s in sizes]
     groups = _groups(outline, sizes)
-    outline.tally(outline.all("tally"), stated)
+    outline.tally([*counts, *outline.all("tally")], stated)
     lots.check_untouched(size.verb for size in sizes)
     _check_pointers(lots)
     packs = set(map(outline.head, groups))
@@ -37,6 +38,11 @@ def common_multiple(outline: Outline) -> Amount | None:
     outline.require(len(named) == 1 or not named and is_of_each)
     outline.require(_are_things(lots, [outline.asked]) or lots.named(outline.asked))
     return least
+
+
+def _only_counts(outline: Outline, amount: Told) -> bool:
+    """Say whether an amount may be the "two teams" that go on to be told of one by one."""
+    return amount.part == "subject" and not outline.group_of(amount)
 
 
 def _groups(outline: Outline, sizes: list[Told]) -> list[Told]:

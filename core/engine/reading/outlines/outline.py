@@ -110,7 +110,7 @@ class Outline:
     def words(self, cues: Iterable[Cue]) -> set[str]:
         """Return the words of some cues, each as the first of its synonyms."""
         canonical = self.lexicon.nouns.canonical
-        words = (word.lower() for cue in cues for word in cue.words)
+        words = (word for cue in cues for name in cue.words for word in name.lower().split())
         return {canonical.get(word, word) for word in words}
 
     def head(self, cue: Cue) -> str:
@@ -226,7 +226,8 @@ class Lots:
             having = [{n for n in self.everyone if word in self.words[n]} for word in words]
             own = {n for lots in having if len(lots) == 1 for n in lots}
             exact = {n for n in self.everyone if self.words[n] and self.words[n] <= words}
-            found |= own or exact or set[int]().union(*having)
+            is_general = own and len(words) == 1 and self._takes_in(min(words))  # "the balls"
+            found |= self.everyone if is_general else own or exact or set[int]().union(*having)
         return self.everyone if found and self.are_one else found
 
     def overlaps(self, cue: Told) -> list[bool | None]:
