@@ -29,7 +29,7 @@ class Attributes(Component):
 
     def of(self, phrase: Phrase, fact: Fact) -> Amount:
         """Return the amount that a phrase names. `fact` lends its tense and its other phrases."""
-        name, span = self.name(phrase), phrase.span
+        name, span, fact = self.name(phrase), phrase.span, self.present(phrase) or fact
         target = role(phrase, "for") or role(fact, "for")
         inner = phrase.of or phrase.owner or (target.phrase if target else None)
         words = [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]
@@ -53,9 +53,16 @@ class Attributes(Component):
         per = fact.per or phrase_in(phrase, "per")
         return self.speed(travel, per) if name == "speed" else self.amounts.of(travel)
 
+    def present(self, phrase: Phrase) -> Fact | None:
+        """Return a clause in the present for "his current age", whatever time its own is of."""
+        is_now = phrase.noun == "age" and any(
+            self.fits(word, "of_now") for word in phrase.modifiers
+        )
+        return Fact(phrase.span, marks=(Mark.PRESENT, Mark.NOW)) if is_now else None
+
     def time_of(self, phrase: Phrase, fact: Fact) -> Fact:
         """Return a clause that has only the tense and the time of an attribute's own."""
-        ages = self.amounts.ages
+        ages, fact = self.amounts.ages, self.present(phrase) or fact
         times = [r for r in (*phrase.roles, *fact.roles) if ages.is_shift(r) or ages.is_today(r)]
         return Fact(phrase.span, roles=tuple(times), marks=fact.marks)
 

@@ -65,7 +65,8 @@ class Multiples(Component):
         self.check_deed(inner, fact)
         things, holder = self.named(inner, is_measured=is_measured)
         clause = role(fact, "that")
-        standard = Role("than", holder, clause.clauses if clause else ())
+        now = self.attributes.present(inner)
+        standard = Role("than", holder, clause.clauses if clause else (now,) if now else ())
         points_back = wording(inner, self.story.text).startswith(("that ", "this "))
         return Multiple(
             things, factor, standard if holder or clause else None, is_percent, points_back

@@ -66,10 +66,9 @@ class Standards(Component):
         standard = self._dated(left, standard) or standard
         phrase, right = standard.phrase, left
         if phrase and (self.multiples.is_amount(phrase) or self.is_attribute(phrase.noun)):
-            self.multiples.check_deed(phrase, left)
-            things, phrase = self.multiples.named(phrase, is_measured=False)  # "than Bo's score"
-            if things.attribute not in ("", counted.attribute) and counted.attribute:
-                raise unsupported("a comparison of two attributes", things.span)
+            if now := self.multiples.attributes.present(phrase):
+                standard = revised(standard, clauses=(now,))
+            things, phrase = self._named(phrase, left, counted)
             right = replaced(left, counted, counted := things) if things.noun else left
         if phrase and phrase.pronoun != "that":
             right = self._with_phrase(right, counted, phrase)
@@ -77,7 +76,18 @@ class Standards(Component):
             return right if right.subject is left.subject else self._undated(right)
         if not isinstance(clause := standard.clauses[0], Fact):
             raise unsupported("this comparison", left.span)
-        right = self._with_clause(right, left, counted, clause)
+        return self._with_setting(self._with_clause(right, left, counted, clause), left, clause)
+
+    def _named(self, phrase: Phrase, left: Fact, counted: Phrase) -> tuple[Phrase, Phrase | None]:
+        """Return the things of "than Bo's score", and whose they are."""
+        self.multiples.check_deed(phrase, left)
+        things, holder = self.multiples.named(phrase, is_measured=False)
+        if things.attribute not in ("", counted.attribute) and counted.attribute:
+            raise unsupported("a comparison of two attributes", things.span)
+        return things, holder
+
+    def _with_setting(self, right: Fact, left: Fact, clause: Fact) -> Fact:
+        """Put in the time and the place of the clause after "than"."""
         roles = [r for r in right.roles if not (self.ages.is_shift(r) and self._is_dated(clause))]
         for found in clause.roles:
             roles = self._with_role(roles, found)

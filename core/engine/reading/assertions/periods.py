@@ -1,6 +1,7 @@
 """Spells out a run of named times: "from Monday to Wednesday", "the first two days"."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from core.engine.model.forms import COUNT, Amount
 from core.engine.model.statements import Fact, Phrase, Role, revised
@@ -71,17 +72,23 @@ class Periods(Component):
 
     def _counted(self, phrase: Phrase, fact: Fact) -> list[Phrase]:
         """Return the times of "the first two days", or of a count over "the two days"."""
-        is_first = phrase.modifiers == ("first",)
         if not (phrase.number and phrase.determiner == "the" and self.fits(phrase.noun, "time")):
             return []
-        if not (is_first or "state" in self.traits(fact) and not phrase.modifiers):
-            return []
-        named = (p for told in self.facts for p in role_phrases(told) if not (p.number or p.plural))
-        times = {(*p.modifiers, p.noun)[0]: p for p in named if self.fits(p.noun, phrase.noun)}
-        if is_first and not self._opens_a_run([*times]):
-            return []
-        chosen = [*times.values()][: int(phrase.number.value) if is_first else None]
-        return chosen if len(chosen) == phrase.number.value > 1 else []
+        many, times = int(phrase.number.value), self._named(self.facts, phrase.noun)
+        if phrase.modifiers == ("first",):
+            chosen = [*times][:many] if self._opens_a_run([*times]) else []
+        elif phrase.modifiers == ("previous",):
+            own = [*self._named([fact], phrase.noun)]
+            chosen = [*takewhile(lambda word: word not in own, times)][-many:]
+            chosen = chosen if len(own) == 1 and self._opens_a_run([*chosen, *own]) else []
+        else:
+            chosen = [*times] if "state" in self.traits(fact) and not phrase.modifiers else []
+        return [times[word] for word in chosen] if len(chosen) == many > 1 else []
+
+    def _named(self, facts: Sequence[Fact], noun: str) -> dict[str, Phrase]:
+        """Return the days, or the months, that some clauses name, each by its first word."""
+        named = (p for told in facts for p in role_phrases(told) if not (p.number or p.plural))
+        return {(*p.modifiers, p.noun)[0]: p for p in named if self.fits(p.noun, noun)}
 
     def _opens_a_run(self, words: list[str]) -> bool:
         """Say whether some times are told in their order, with none left out before them."""
