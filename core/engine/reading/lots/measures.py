@@ -174,7 +174,7 @@ class MeasureReader:
         )
         if is_asked(phrase):
             lot.main = name
-        elif is_several and name != lot.noun:
+        elif is_several and name != lot.noun and (phrase.noun or name not in self.kinds.held):
             self.sizes.append((kind._replace(noun=name), lot, name))
 
     def _is_one(self, phrase: Phrase, party: Thing) -> bool:

@@ -129,7 +129,10 @@ class ToldGoods:
 
     def _are_several(self, goods: Goods) -> bool:
         """Say whether some goods were counted one by one, and so are no "it"."""
-        count = self.known[goods].measures.get(COUNT) if goods in self.known else None
+        lot = self.known.get(goods)
+        if lot is None or lot.who and lot.who.sort is Sort.PLACE:  # "it" is the book of 90 pages
+            return False
+        count = lot.measures.get(COUNT)
         is_stuff = goods.measure != COUNT or self.lexicon.fits(goods.noun, "substance")
         return bool(count and count.value and count.value > 1) and not is_stuff
 

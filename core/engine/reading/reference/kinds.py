@@ -137,8 +137,10 @@ class KindResolver(OtherNames):
                 return self.story.choose(sorts, phrase.span, lambda g: named(g.kind or Thing()))
             if phrase.number and not phrase.plural and lot and lot.marked(Mark.LISTED):
                 raise ambiguous("this may be a thing, or a sort of what was counted", phrase.span)
-        if not (lot and is_many) or phrase.noun in self.held:
+        if not lot or phrase.noun in self.held:
             return None
+        if not is_many:
+            return self._as_epithet(phrase, lot) if phrase.number and not phrase.of else None
         return self._under_heading(phrase, lot) or self._beside_the_last(phrase, lot)
 
     def _sorts_called(self, phrase: Phrase) -> list[Goods]:
@@ -179,6 +181,21 @@ class KindResolver(OtherNames):
         sort = last._replace(kind=with_modifiers(kept, (*phrase.modifiers, phrase.noun)))
         is_sure = rivals or is_flavour or is_quality(phrase.noun, self.lexicon)
         options = [sort] if is_sure else [sort, None]
+        return self.story.choose(options, phrase.span, lambda g: "a sort" if g else "a thing")
+
+    def _as_epithet(self, phrase: Phrase, lot: Draft) -> Goods | None:
+        """Read "8 reds" or "8 duplicates" as a sort of the last goods, in one of two readings."""
+        last, nouns, noun = next(reversed(self.known), None), self.lexicon.nouns, phrase.noun
+        if not (last and last.kind and last.measure == COUNT) or last.kind.members:
+            return None
+        is_beside = last.kind.modifiers and lot.marked(Mark.LISTED) and nouns.is_goods(last.noun)
+        is_unknown = not (nouns.is_goods(noun) or nouns.is_person(noun) or nouns.is_listed(noun))
+        is_word = is_quality(noun, self.lexicon) and not nouns.is_listed(noun)
+        if not (is_word or nouns.fits(noun, "epithet") or is_beside and is_unknown):
+            return None
+        sort = last._replace(kind=Thing(noun=last.noun, modifiers=(noun,)))
+        is_rival = is_word and any(nouns.exclude(word, noun) for word in last.kind.modifiers)
+        options = [sort] if is_rival else [None, sort]
         return self.story.choose(options, phrase.span, lambda g: "a sort" if g else "a thing")
 
     def _is_transparent(self, phrase: Phrase, inner: Phrase) -> bool:

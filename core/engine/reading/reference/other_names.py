@@ -2,6 +2,7 @@
 
 from itertools import permutations
 
+from core.common.errors import ambiguous
 from core.engine.model.forms import COUNT, MONEY, Overlap, Thing
 from core.engine.model.statements import Phrase
 from core.engine.reading.draft import Draft
@@ -17,6 +18,7 @@ class OtherNames(ToldGoods):
 
     def as_before(self, goods: Goods, kind: Thing, phrase: Phrase, lot: Draft | None) -> Goods:
         """Return the told goods that a phrase means, or else the goods that its words name."""
+        self._check_no_coins(kind, phrase, lot)
         if (lot or is_definite(phrase)) and (priced := self._only_rated(kind)):
             self.story.assume("only_kind", phrase.span)
             return goods._replace(kind=priced)
@@ -34,6 +36,13 @@ class OtherNames(ToldGoods):
             content = None if sorts[1:] else sorts[0].content
             goods = goods._replace(kind=shared_kind(sorts), content=content)
         return self._measured_before(goods, phrase)
+
+    def _check_no_coins(self, kind: Thing, phrase: Phrase, lot: Draft | None) -> None:
+        """Refuse to count someone's things beside their coins, which were read as money."""
+        nouns = self.lexicon.nouns
+        if lot and kind.noun in nouns.members("universal") and not lot.does("trade"):
+            if any(nouns.is_a(goods.noun, "coin") for goods in self.known):
+                raise ambiguous("the coins may be among these", phrase.span)
 
     def covering(self, kind: Thing) -> Thing | None:
         """Return a question's "pets" with the story's things that are pets only at times."""
