@@ -309,6 +309,8 @@ class Holders:
             return self._counted(lot.what, known)
         if lot.asked and not lot.marked(Mark.LEFT, Mark.STILL, Mark.OVER):
             known += [holder for found in self.near(self.received, lot.what) for holder in found]
+        if lot.asked and lot.marked(Mark.TOTAL):  # the boys of one class, beside another's pupils
+            known += [holder for found in self.near(self.stocks, lot.what) for holder in found]
         return list(dict.fromkeys(known))
 
     def _sorted(self, lot: Draft) -> list[Thing]:
