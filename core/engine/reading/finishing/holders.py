@@ -309,7 +309,8 @@ class Holders:
             return self._counted(lot.what, known)
         if lot.asked and not lot.marked(Mark.LEFT, Mark.STILL, Mark.OVER):
             known += [holder for found in self.near(self.received, lot.what) for holder in found]
-        if lot.asked and lot.marked(Mark.TOTAL):  # the boys of one class, beside another's pupils
+        if lot.asked and lot.marked(Mark.TOTAL) and not self.lexicon.fits(lot.noun, "piece_of"):
+            # The boys of one class may count with the pupils of another.
             known += [holder for found in self.near(self.stocks, lot.what) for holder in found]
         return list(dict.fromkeys(known))
 

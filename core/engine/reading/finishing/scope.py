@@ -62,9 +62,9 @@ def split_vague_losses(story: Story) -> None:
 def _is_asked_in_part(story: Story, lot: Draft, slot: str) -> bool:
     """Say whether a question names one of the sorts, or times, that a number is the total of."""
     members = lot.slots[slot].members
-    return lot.is_numbered_in(lot.main) and any(
-        other.asked and other.slots.get(slot) in members for other in story.drafts
-    )
+    asked = [(other, other.slots.get(slot)) for other in story.drafts if other.asked]
+    is_left = lot.is_change and any(t.is_count and value == lot.slots[slot] for t, value in asked)
+    return lot.is_numbered_in(lot.main) and (is_left or any(v in members for _, v in asked))
 
 
 def _concerned(story: Story, lot: Draft, members: Sequence[Thing]) -> Sequence[Thing]:

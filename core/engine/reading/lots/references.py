@@ -194,6 +194,9 @@ class References(Component):
         if lot.what and not told:
             told = self.mentions(lot.what, COUNT, besides)
         told = [found for found in told if found.at < lot.at or found.is_count] or told
+        for first in (found for found in told[:1] if found.is_more and found.what):
+            if any(t.is_numbered and t.id < first.id for t in self.story.near(first.what)):
+                raise ambiguous("these may be more of those who were counted before", first.span)
         are_gone = all(found.does("departs") for found in told)
         return [] if are_gone and self._are_staying(besides) else told
 

@@ -1,10 +1,6 @@
 """Finds whom or what a definite description refers back to: "the box", "her parents"."""
 
-from core.common.errors import (
-    NOWHERE,
-    Span,
-    ambiguous,
-)
+from core.common.errors import Span, ambiguous
 from core.engine.model.forms import COUNT, Sort, Thing
 from core.engine.model.statements import Phrase
 from core.engine.reading.marks import Mark
@@ -83,7 +79,8 @@ class Definites(PronounResolver):
 
     def _known(self, wanted: Thing, phrase: Phrase) -> Thing | None:
         """Return what a definite description refers back to."""
-        if wanted.sort is Sort.GROUP and self.is_asking and (several := self._each_told(wanted)):
+        is_asked = wanted.sort is Sort.GROUP and self.is_asking
+        if is_asked and (several := self._each_told(wanted, phrase.span)):
             self.story.cite(wanted)
             return self._all_of(several, wanted, phrase)
         if fitting := self._fitting(wanted) or self._by_another_noun(wanted):
@@ -108,7 +105,7 @@ class Definites(PronounResolver):
         ones = [t for t in things if t.sort is not Sort.GROUP and t.name != SEVERAL]
         return [self.aliases.get(t, t) for t in ones if {*wanted.modifiers} <= {*t.modifiers}]
 
-    def _each_told(self, wanted: Thing) -> list[Thing]:
+    def _each_told(self, wanted: Thing, span: Span) -> list[Thing]:
         """Return those whom a question's group is made of, if the story tells of each by itself.
 
         So it does of her new friends and her old friends, or of her mother and her father.
@@ -118,15 +115,27 @@ class Definites(PronounResolver):
         if len(groups) > 1 and not (wanted.modifiers or wanted in known):
             return groups
         told = {value for lot in self.story.told if lot.has_amount for value in lot.slots.values()}
-        alike = [t for t in (*self.things(), *self.aliases) if fits(t.noun, wanted.noun)]
+        is_a = self.lexicon.nouns.is_a
+        alike = [t for t in (*self.things(), *self.aliases) if is_a(t.noun, wanted.noun)]
         ones = self._ones(wanted, [t for t in alike if wanted.owner in (None, t.owner)])
+        if owners := self._owners_like(wanted, alike):  # Kay and her brother are "the siblings"
+            options = [ones + owners, ones] if len({*ones}) > 1 else [ones + owners]
+            ones = self.story.choose(options, span, lambda those: named(together(those)))
         is_role = wanted.noun != "person" and not fits(wanted.noun, "young_person")
         others = (t for t in told - {*ones} if t.sort in (Sort.PERSON, Sort.GROUP) and not t.name)
         kind, apart = Thing(noun=wanted.noun), self.story.overlaps.apart
         if not (is_role and len({*ones}) > 1 and all(apart(other, kind) for other in others)):
             return []
-        self.story.assume("they_are_all", NOWHERE)
+        self.story.assume("they_are_all", span)
         return ones
+
+    def _owners_like(self, wanted: Thing, relatives: list[Thing]) -> list[Thing]:
+        """Return those who do as their relatives do, and whom the same noun may be of."""
+        if wanted.owner or not self.lexicon.fits(wanted.noun, "mutual"):
+            return []
+        owners = {other.owner for other in relatives}.intersection(self._alike_doers())
+        gender = self._gender(wanted.noun)
+        return [who for who, own in self.people.items() if who in owners and gender in ("", own)]
 
     def _fitting(self, wanted: Thing) -> list[Thing]:
         """Return the things of its own noun that a description may mean."""

@@ -108,9 +108,20 @@ class Entities(Definites):
             return everyone
         if not phrase.noun and phrase.of:  # "each of them", "the three of them"
             return self.resolve(phrase.of, subject, is_place=is_place)
+        if self._is_other_side(phrase):
+            phrase = revised(phrase, noun="", modifiers=(phrase.noun,))
         return self._described(
             phrase if phrase.noun else self._with_last_noun(phrase), subject, is_place
         )
+
+    def _is_other_side(self, phrase: Phrase) -> bool:
+        """Say whether a noun is only a modifier, as "the bottom" is after "the top drawer"."""
+        words = [
+            word for last in self.described.get(self._last_noun, ()) for word in last.modifiers
+        ]
+        is_bare = phrase.determiner == "the" and not (phrase.modifiers or phrase.of)
+        sides = self.lexicon.nouns.members("side")
+        return is_bare and phrase.noun in sides.difference(words) and not sides.isdisjoint(words)
 
     def _set_apart(self, listed: list[Thing]) -> None:
         """Note that Nora is none of the friends in "Nora and 3 friends"."""
@@ -122,20 +133,28 @@ class Entities(Definites):
         """Return those whom "the three friends" or "the two" means, if there are just so many."""
         noun, fits = self._noun(phrase), self.lexicon.fits
         is_plain = phrase.determiner == "the" and not (phrase.modifiers or phrase.of)
-        if not (phrase.number and is_plain) or noun and noun in self.story.counted:
+        is_pair = fits(noun, "twosome") and not (phrase.plural or self.described.get(noun))
+        number = phrase.number.value if phrase.number else 2 * is_pair
+        if not (number and is_plain) or noun and noun in self.story.counted:
             return None
         parties = list(dict.fromkeys(self.names.values()))
-        if not noun or self.lexicon.nouns.is_person(noun):
-            options = [[who for who in self.people if fits(who.noun, noun)], list(self.people)]
+        if not noun or is_pair or self.lexicon.nouns.is_person(noun):
+            options = [[who for who in self.people if fits(who.noun, noun)], self._doers_like(noun)]
         elif fits(noun, "institution") or fits(noun, "pet"):  # "the Owls and the Bats"
             options = [] if any(who.noun == "person" for who in parties) else [parties]
         else:
             return None
-        for those in (found for found in options if len(found) == phrase.number.value > 1):
+        for those in (found for found in options if len(found) == number > 1):
             self.story.assume("they_are_all", phrase.span)
             self.story.cite(Thing(noun=noun))
             return together(those)
         return None
+
+    def _doers_like(self, noun: str) -> list[Thing]:
+        """Return the people whose gender allows a noun, but for a "she" who only has relatives."""
+        gender, told = self._gender(noun), self.story.told
+        alike = [who for who, own in self.people.items() if not gender or own in ("", gender)]
+        return [w for w in alike if w.name not in GENDERS or any(t.who == w for t in told)]
 
     def _with_last_noun(self, phrase: Phrase) -> Phrase:
         """Give "the second" or "the red one" the noun of the last description."""
@@ -192,7 +211,8 @@ class Entities(Definites):
         """Let "the coach" be Coach Daniels, and "the farm" Hill Farm."""
         is_person = who.sort is Sort.PERSON
         role = self._description(Phrase(noun=words[0] if is_person else words[-1]), None)
-        if self.lexicon.nouns.is_listed(role.noun) and is_person == (role.sort is Sort.PERSON):
+        is_noun = self.lexicon.nouns.is_listed(role.noun) or self.lexicon.fits(role.noun, "title")
+        if is_noun and is_person == (role.sort is Sort.PERSON):
             self._add_alias(role, who)
 
     def _hero(self, phrase: Phrase, gender: str) -> Thing:

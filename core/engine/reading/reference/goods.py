@@ -219,8 +219,9 @@ class ToldGoods:
         """Return what a bare number may be of: a stock, or what the same verb was done to."""
         known, last = self.known, self.known[told[-1]]
         held = [goods for goods in told if goods.kind in self._counted]
-        if held and lot and lot.is_count:
-            return held
+        is_joint = last.what and told[1:] and {*last.what.members} == {g.kind for g in told[:-1]}
+        if lot and lot.is_count and (held or is_joint):  # "ate 9 of them. How many are left?"
+            return told[-1:] if is_joint else held
         if last.sentence == self.story.sentence:
             return self._of_last_clause(told, lot)
         same = [g for g in told if lot and not lot.is_count and known[g].word == lot.word]

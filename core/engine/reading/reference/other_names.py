@@ -40,9 +40,9 @@ class OtherNames(ToldGoods):
     def _check_no_coins(self, kind: Thing, phrase: Phrase, lot: Draft | None) -> None:
         """Refuse to count someone's things beside their coins, which were read as money."""
         nouns = self.lexicon.nouns
-        if lot and kind.noun in nouns.members("universal") and not lot.does("trade"):
-            if any(nouns.is_a(goods.noun, "coin") for goods in self.known):
-                raise ambiguous("the coins may be among these", phrase.span)
+        is_anything = lot and kind.noun in nouns.members("universal") and not lot.does("trade")
+        if is_anything and any(nouns.is_a(goods.noun, "coin") for goods in self.known):
+            raise ambiguous("the coins may be among these", phrase.span)
 
     def covering(self, kind: Thing) -> Thing | None:
         """Return a question's "pets" with the story's things that are pets only at times."""
@@ -118,6 +118,9 @@ class OtherNames(ToldGoods):
         is_part = any(lot.what == merged and lot.of for lot in story.told)
         if words and is_part and self._are_names(*sort.modifiers):
             return merged  # "the plain cartons", of the cartons of milk
+        if words and words == {host.noun for host in self.rated} and len(words) == 1:
+            story.cite(kind)
+            return sort  # "beetle legs", if only each beetle was said to have any
         counted = {word for told in self.known if told.kind for word in words_of(told.kind)}
         is_narrower = set(sort.modifiers) < set(kind.modifiers)
         if not (is_narrower and self._are_names(*words) and words <= story.scene - counted):

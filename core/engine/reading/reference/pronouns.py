@@ -94,7 +94,8 @@ class PronounResolver:
         if last and last.owner and self._is_the_topic(last.owner, last, pronoun, subject):
             self.story.assume("last_subject", span)
             return [last.owner]
-        if last and self.people.get(last) == GENDERS[pronoun]:
+        is_same_doer = last and not subject and self._is_in_this_sentence(last, pronoun)
+        if last and (self.people.get(last) == GENDERS[pronoun] or is_same_doer):
             return self._last_or_object(pronoun, span, subject, last)
         if able := self._of_gender(pronoun, span, subject, last):
             return self._most_prominent(able, last)
@@ -146,6 +147,11 @@ class PronounResolver:
             return [last, *(person for person in certain if person in self.ever_subjects)]
         acting = [person for person in certain or able if person in self.ever_subjects]
         return acting if len(acting) == 1 and not (last and last.members) else certain or able
+
+    def _is_in_this_sentence(self, who: Thing, pronoun: str) -> bool:
+        """Say whether a pronoun follows its sentence's one doer: "Sam has 9 and he sells 2"."""
+        doers = {lot.who for lot in self.story.told if lot.sentence == self.story.sentence}
+        return doers == {who} and bool(who.name) and self.agrees(pronoun, who)
 
     def _is_the_topic(self, owner: Thing, last: Thing, pronoun: str, subject: Thing | None) -> bool:
         """Say whether a story is still of Ann after one clause about "her sister".
