@@ -48,11 +48,8 @@ class Admissions(Component):
         plain = kind._replace(modifiers=tuple(w for w in kind.modifiers if w not in sorts))
         told = [(lot.what, lot) for lot in self.references.mentions(PEOPLE, COUNT)]
         told += [(who, lot) for who, lot, _ in self.lots.sizes if self.within(who, PEOPLE)]
-        if (
-            len(sorts) > 1
-            or not self._is_for_all(plain)
-            or not self._do_all_go([t for _, t in told])
-        ):
+        hosts = [lot for _, lot in told]
+        if sorts[1:] or not (self._is_for_all(plain) and self._do_all_go(hosts, plain)):
             return None
         if not sorts:
             return PEOPLE
@@ -60,8 +57,14 @@ class Admissions(Component):
         nouns = {who.noun for who, _ in told if who}
         return Thing(noun=sorts[0]) if sorts[0] in nouns <= priced else None
 
-    def _do_all_go(self, told: list[Draft]) -> bool:
-        """Say whether the people all do one thing, which is neither a pastime nor leaving."""
+    def _do_all_go(self, told: list[Draft], ticket: Thing) -> bool:
+        """Say whether the people all do one thing, which is no pastime, and at no other venue."""
+        words = {value.noun for lot in told for value in lot.slots.values()}
+        ours, theirs = (
+            {w for w in ws if self.fits(w, "venue")} for ws in (ticket.modifiers, words)
+        )
+        if ours and theirs and ours.isdisjoint(theirs):
+            return False
         are_elsewhere = any(
             lot.does("departs") or self.fits(lot.word, "pastime") and lot.what for lot in told
         )

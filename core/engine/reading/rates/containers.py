@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.common.errors import unsupported
+from core.common.errors import ambiguous, unsupported
 from core.engine.model.forms import COUNT, Amount, Measure, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.picking import check_unpicked
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import is_asked, phrase_in
 from core.engine.reading.rates.table import Rate, RateTable, own_words
 from core.engine.reading.reference.goods import Goods
@@ -71,6 +71,7 @@ class Containers(Component):
             check_unpicked(
                 self.story, noun, self.rates.references.mentions(Thing(noun=noun), COUNT)
             )
+        self._check_unopened(sizes)
         lots, bare = list(self.story.told), {shared_among, *self._taken_as_they_are()}
         for containers in lots:
             self._check_fillable(containers, sizes)
@@ -83,6 +84,16 @@ class Containers(Component):
             for goods, size in (found or dict.fromkeys(untold)).items():
                 if goods.kind != containers.what and goods.noun not in _around(containers):
                     lots.append(self.fill(containers, goods, size))
+
+    def _check_unopened(self, sizes: list[Rate]) -> None:
+        """Refuse to count the boxes that are left, if some of their contents have gone."""
+        told = self.story.told
+        for asked in (t for t in self.story.drafts if t.asked and t.is_count and t.marked(*LATEST)):
+            stocked = any(t.is_count and t.is_numbered and t.noun == asked.noun for t in told)
+            insides = [rate.lot.what for rate in sizes if stocked and rate.per == asked.noun]
+            for loss in (t for t in told if t.does("loses") and t.is_numbered):
+                if any(self.within(loss.what, inside) for inside in insides):
+                    raise ambiguous("this may leave some of them empty", loss.span)
 
     def _asked(self) -> list[str]:
         """Return the nouns of what is asked for, and of what that is compared with."""

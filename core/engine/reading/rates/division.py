@@ -86,6 +86,9 @@ class EqualShares(Component):
         bought = self.references.mentions(per.kind, per.measure)
         if not (bought and all(told.does("buy") for told in bought)):
             return None
+        priced = [rate.lot for rate in self.rates.told]
+        if len({t.what for t in bought if t in priced or t.is_numbered_in("money")}) > 1:
+            raise ambiguous("these have different prices", lot.span)
         self.cite(lot.word, per.kind, *lot.slots.values())
         return self.costs.of_one(per, "money", lot.span)
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 from core.common.errors import NOWHERE, ambiguous, unsupported
-from core.engine.model.forms import COUNT, DURATIONS, Thing
+from core.engine.model.forms import COUNT, DURATIONS, Sort, Thing
 from core.engine.model.statements import Fact, Number, Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
@@ -255,6 +256,7 @@ class RateReader(Component):
         elif self._is_offer(host) and top.measure == "money" and (is_hosts or per.measure != COUNT):
             self.rates.quote(per._replace(kind=host.what), top.given(thing), fact.per, fact.span)
             self.story.reframe(host, "see", host.verb).whole = False
+            self.story.pending.append(partial(self._check_customers, host))
         elif _is_being_packed(host) and is_same and per.kind and is_uncounted:
             held = revised(thing, noun=thing.noun or host.noun, plural=True)
             self._size_of_any(revised(fact, thing=held, verb="hold"), per, host)
@@ -287,6 +289,14 @@ class RateReader(Component):
         is_shop = host.who is None or self.fits(host.who.noun, "institution")
         is_bought = any(self.fits(question.verb, "of_a_buyer") for question in self.story.questions)
         return host.does("sell") and host.whole and not host.has_amount and (is_shop or is_bought)
+
+    def _check_customers(self, offer: Draft) -> None:
+        """Refuse a purchase by the very one whose price was told."""
+        asked = [q.subject for q in self.story.questions if q.verb != "cost" and q.subject]
+        buyers = [lot.who for lot in self.story.told if lot.does("buy", "pay")]
+        buyers += [self.entities.subject(who) for who in asked if who.name or who.pronoun]
+        if offer.who and offer.who.sort is Sort.PERSON and offer.who in buyers:
+            raise ambiguous("the price is that at which they sell", offer.span)
 
     def _size_of_any(self, fact: Fact, containers: Goods, host: Draft) -> None:
         """Read "was making bags with 9 in each" as the size of any bag."""

@@ -6,7 +6,7 @@ from core.common.errors import ambiguous
 from core.engine.model.forms import COUNT, DURATIONS, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, noun_in
-from core.engine.reading.marks import AHEAD, LATEST, Mark
+from core.engine.reading.marks import AHEAD, BESIDES, LATEST, Mark
 from core.engine.reading.rates.table import Rate, RateTable
 from core.engine.reading.reference.pronouns import SEVERAL
 
@@ -85,8 +85,14 @@ class Supplies(Component):
 
     def _is_spelt_out(self, event: Draft, rate: Rate, asked: Draft) -> bool:
         """Say whether a rate only tells how an event went, and is no further one."""
-        is_dealt = rate.lot.does("give") and "to" in rate.lot.slots.keys() - event.slots.keys()
-        return is_dealt or rate.is_their_own or noun_in(event, "doing") == asked.word
+        scope = rate.lot
+        is_dealt = scope.slots.items() ^ event.slots.items() == {("to", scope.slots.get("to"))}
+        return (
+            is_dealt
+            and not scope.marked(*BESIDES)
+            or rate.is_their_own
+            or noun_in(event, "doing") == asked.word
+        )
 
     def _gone(self, rate: Rate, asked: Draft, told: list[Draft]) -> list[Draft] | None:
         """Return the losses from a stock that went to a rate's groups, if any may have."""
