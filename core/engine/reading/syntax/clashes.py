@@ -119,7 +119,8 @@ def _of_particle(fact: Fact, lexicon: Lexicon) -> Clashes:
 def _of_slots(fact: Fact, lexicon: Lexicon) -> Clashes:
     """Yield the clashes of the adverbs and the roles of a clause, taken together."""
     is_answered = lexicon.fits(fact.verb, "answering")
-    words = (*fact.marks, fact.verb) if Mark.CAUSED in fact.marks else fact.marks
+    is_bare = not (fact.thing or Mark.PASSIVE in fact.marks)  # "5 sums | correct"
+    words = (*fact.marks, fact.verb) if is_bare else fact.marks
     if not is_answered and any("OUTCOME" in lexicon.terminals(word) for word in words):
         yield "only an answer is right or wrong", fact.span
     often, sides = phrase_in(fact, "repeats"), (fact.thing, phrase_in(fact, "for"))
