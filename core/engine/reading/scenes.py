@@ -1,11 +1,12 @@
 """Skims small talk: of words that cannot bear on an amount, only the people matter."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, takewhile, zip_longest
 
 from core.common.errors import Span
 from core.engine.lexicon import Lexicon
-from core.engine.model.forms import Thing
+from core.engine.model.forms import STANDARD_SLOTS, Thing
 from core.engine.model.statements import Clause, Phrase, revised
 from core.engine.parse.tokens import (
     TALK,
@@ -69,12 +70,23 @@ def skim(records: Sequence[object], sentence: list[Token], entities: Entities) -
     """Account for the small talk of one sentence, and note whom and what it names."""
     if aside := [token for token in sentence if can_be(token, TALK_FIRST, TALK_MIDDLE, TALK_LAST)]:
         _pass_over(aside, entities.story)
+    if all(can_be(token, TALK, TALK_VERB) for token in sentence) and not talk_in(records):
+        entities.story.pending.append(partial(_idle, entities.story.sentence, entities.story))
     for talk in talk_in(records):
         tokens = [token for token in sentence if talk.span.holds(token.span)]
         _pass_over(tokens, entities.story)
         _note_people(talk, tokens, entities)
         if len(tokens) == len(sentence):
             _note_things(tokens, entities)
+
+
+def _idle(sentence: int, story: Story) -> None:
+    """Let what no rule reads leave no doubt, in a sentence that might have been skimmed."""
+    for lot in (lot for lot in story.told if lot.sentence == sentence):
+        if (unread := lot.slots.keys() - STANDARD_SLOTS) or lot.frame == "unknown":
+            story.assume(SCENE_SETTING, lot.span)
+            story.cite(*(lot.slots.pop(slot) for slot in sorted(unread)), by=lot)
+            story.reframe(lot, "see", "set the scene").whole = False
 
 
 def _pass_over(tokens: list[Token], story: Story) -> None:

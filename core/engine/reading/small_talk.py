@@ -5,7 +5,7 @@ them may stand. Any other word is left to the rules, and refuses the story if no
 """
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from core.common.errors import Span
@@ -36,6 +36,7 @@ from core.engine.reading.stakes import (
 
 SCENE_SETTING = "scene_setting"  # the convention that allows skimming
 
+_BREAKS = (",", ";", "(", "and", "but", "so", "to")
 _HOLDING = ("have", "gains", "loses")  # a verb with such a sense may tell of a stock
 
 
@@ -70,7 +71,10 @@ def _has_parts(tokens: list[Token]) -> bool:
         for last, t in pairs
     )
     lead = takewhile(lambda token: "NUMBER" not in token.values, tokens)
-    is_opened = any(token.text in ",-—" or "RELATIVE" in token.values for token in lead)
+    is_opened = any(
+        "RELATIVE" in token.values or token.text in ",-—" and not can_be(last, "TIME", "ADVERB")
+        for last, token in pairwise(lead)
+    )
     return verbs > 1 or is_opened or any(token.text == "(" for token in tokens)
 
 
@@ -115,8 +119,13 @@ def _past_the_opening(number: int, stakes: Stakes) -> Iterator[Token]:
     """Yield the tokens of any other sentence, with their terminals."""
     tokens = stakes.sentences[number]
     has_rate = stakes.has_rate(tokens)  # so an opening phrase may say when the rate holds
+    is_counting = False  # from a number to the end of its phrases, no small talk can begin
     for word in _words(tokens, stakes.lexicon):
         token = word.token
+        is_counting = token.text[0].isdigit() or is_counting and token.text not in _BREAKS
+        if is_counting:
+            yield token
+            continue
         if word.is_verb:
             is_harmless = _is_meant(word, stakes) or _is_harmless_verb(token, stakes)
         else:
@@ -193,12 +202,11 @@ def _is_topical(words: list[_Word], stakes: Stakes) -> bool:
     It tells of no further amount, if each doing is still going on or is not the one asked about.
     Things that it names may be held already, so the story must count them, or ask about a doing.
     """
-    verbs = [
-        w for w in words if w.is_verb and not (_is_meant(w, stakes) or _is_going_on(w, stakes))
-    ]
-    told = [w.token for w in verbs if not can_be(w.token, "COPULA", "AUXILIARY")]
+    verbs = (w for w in words if w.is_verb and not can_be(w.token, "COPULA", "AUXILIARY"))
+    told = [w.token for w in verbs if not (_is_meant(w, stakes) or _is_going_on(w, stakes))]
+    named = [w.token for w in words if not w.is_verb and _touches(w, stakes)]
     are_listed = all(stakes.lexicon.verbs.senses.keys() & lemmas_of(t, VERBS) for t in told)
-    if not are_listed or any(map(stakes.may_add, told)):
+    if named and not are_listed or any(map(stakes.may_add, told)):
         return False
     if any(stakes.lexicon.fits(w.token.text.lower(), "telling_of_more") for w in words):
         return False
@@ -206,11 +214,13 @@ def _is_topical(words: list[_Word], stakes: Stakes) -> bool:
         is_getting = not stakes.asked_frames.isdisjoint(("get", "earn", "pay"))
         return not stakes.can(told, *stakes.asked_frames, *CHANGING * is_getting)
     is_held = any(can_be(t, "PERFECT") for t in told) or stakes.can(told, "state", *CHANGING)
-    lead = takewhile(lambda w: not w.is_verb, words)  # "birds are all over the roof"
-    is_there = any(stakes.may_be_counted(w.token, w.after) for w in lead)
-    named = (w.token for w in words if not w.is_verb and _touches(w, stakes))
-    is_other = any(stakes.things.isdisjoint(lemmas_of(token, NOUNS)) for token in named)
-    return stakes.opens_with_a_count and not (is_held or is_there or is_other)
+    return stakes.opens_with_a_count and not is_held and _are_counted_later(named, words, stakes)
+
+
+def _are_counted_later(named: list[Token], words: list[_Word], stakes: Stakes) -> bool:
+    """Say whether some nouns are just those that get numbers, and are no sentence's subject."""
+    lead = [word.token for word in takewhile(lambda word: not word.is_verb, words)]
+    return not any(t in lead or stakes.things.isdisjoint(lemmas_of(t, NOUNS)) for t in named)
 
 
 def _is_going_on(word: _Word, stakes: Stakes) -> bool:

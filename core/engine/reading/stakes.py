@@ -6,7 +6,7 @@ It is judged from the tokens alone, before parsing, and so errs on the side of t
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, pairwise, takewhile, zip_longest
+from itertools import chain, pairwise, product, takewhile, zip_longest
 
 from core.common.errors import Span
 from core.engine.lexicon import Lexicon
@@ -33,7 +33,8 @@ _ADDING = {
 
 def lemmas_of(token: Token, terminals: Sequence[str]) -> list[str]:
     """Return a token's values as some terminals."""
-    return [str(value) for terminal in terminals for value in token.values.get(terminal, ())]
+    values = token.values
+    return [str(value) for name in terminals if name in values for value in values[name]]
 
 
 def can_be(token: Token | None, *terminals: str) -> bool:
@@ -179,7 +180,7 @@ class Stakes:
         is_modifier = "NOUN" in token.values and can_be(following, *NOUNS)
         if is_modifier and not can_be(following, "PRESENT", "PAST"):
             return False
-        pairs = ((noun, thing) for noun in lemmas_of(token, NOUNS) for thing in self.things)
+        pairs = product(lemmas_of(token, NOUNS), self.things)
         if not (self.things or self.measures):  # the numbers may be of anything
             return can_be(token, "NOUNS")
         return token.text == "them" or any(self._may_overlap(*pair) for pair in pairs)
