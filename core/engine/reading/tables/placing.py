@@ -1,6 +1,7 @@
 """Finds the row and the column of each amount of a problem's general clauses."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from core.common.errors import MisreadingError, ambiguous
 from core.engine.lexicon.tables import Table
@@ -26,8 +27,26 @@ def place_amounts(
     RowFinder(story, told, columns, rows).find_all()
     placing = _Placing(told, columns, rows)
     found = [list(placing.mentions(clause)) for clause in told.found]
+    for (first, own), (second, later) in pairwise(zip(told.found, found, strict=True)):
+        if _is_in_one_phrase(first, second) and _has_sum(own, table) and not _has_sum(later, table):
+            raise MisreadingError("the amount before these may be of them both", second.span)
     Setting(told, columns, rows, story.survey.scene).check(found)
     return [mention for mentions in found for mention in mentions]
+
+
+def _is_in_one_phrase(first: TableClause, second: TableClause) -> bool:
+    """Say whether two rows may share a preposition: "at 4% and 6%", "in bonds and stocks"."""
+    if Mark.JOINED in second.marks:
+        return Mark.GAP in second.marks and all(map(is_rate, second.amounts))
+    is_inside = any(n.rows and Mark.SETTING in n.phrase.marks for n in first.namings)
+    is_inside |= any(amount.noun and amount.of and not is_rate(amount) for amount in first.amounts)
+    return Mark.GAP in second.marks and is_inside
+
+
+def _has_sum(mentions: Sequence[Mention], table: Table) -> bool:
+    """Say whether a clause gives a row an amount of a column that adds."""
+    given = (m for m in mentions if m.cell.number and not m.rows[0].is_whole)
+    return any(table.column(mention.column).adds for mention in given)
 
 
 class _Placing:
@@ -123,7 +142,7 @@ class _Placing:
             raise MisreadingError("this may be the sum of what each took", cell.span)
         if Mark.JOINT in clause.marks:
             return names[0]
-        is_of_each = clause.asked and clause.subject and is_each(clause.subject.phrase)
+        is_of_each = clause.asked and any(is_each(naming.phrase) for naming in clause.namings)
         if is_of_each and not columns[names[0]].shared:
             raise MisreadingError("this is asked of each thing, and not of them all", cell.span)
         name = next((name for name in names if not columns[name].per), names[0])

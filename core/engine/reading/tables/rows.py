@@ -114,6 +114,8 @@ class Rows:
         found = found or [row for row in self.rows if own and own == row.words - common]
         found = found or [row for row in self.rows if own and self._is_short(phrase, own, row)]
         head = self._head(phrase)
+        found = found or [r for r in self.rows if _is_vague(r) and r.words == own - {head}]
+        found = [r for r in found if not (r.phrase.of and r.noun) or head in ("", r.noun)]
         if phrase.plural and not self.lexicon.nouns.is_person(head):  # dogs are no dog owners
             found = [row for row in found if row.noun in ("", head) or not head]
         if phrase.plural and phrase.determiner == "the":  # "the balls" are not a ball
@@ -121,6 +123,11 @@ class Rows:
         if words and len(found) > 1:
             raise MisreadingError("this may be of either thing", phrase.span)
         return found if words else []
+
+    def hints_at_one(self, phrase: Phrase) -> bool:
+        """Say whether a phrase has a word that tells one row from the others."""
+        words = self.telling(phrase) - self._common()
+        return len(self.rows) > 1 and any(words & row.words for row in self.rows)
 
     def is_common(self, phrase: Phrase) -> bool:
         """Say whether a phrase may stand for all the rows, as "fruit" does for figs and plums."""
@@ -138,8 +145,7 @@ class Rows:
             return True
         if lexicon.terminals(row.noun) and lexicon.relate(row.noun, word) is Overlap.APART:
             return False
-        is_vague = not (row.phrase.noun or row.phrase.name)  # "the small ones"
-        is_kin = is_vague or lexicon.nouns.may_be_kin(row.noun, word)
+        is_kin = _is_vague(row) and not self.called or lexicon.nouns.may_be_kin(row.noun, word)
         return word in members("any_of_a_sort") or is_plural_noun and is_kin
 
     def is_new(self, phrase: Phrase) -> bool:
@@ -252,6 +258,11 @@ class Rows:
             idle = (words & self.lexicon.nouns.members("carrier")) - {phrase.name.lower()}
             self._words[id(phrase)] = phrase, words - idle
         return self._words[id(phrase)][1] - self.whole.words
+
+
+def _is_vague(row: Row) -> bool:
+    """Say whether a row has words, but no noun: "the small ones"."""
+    return bool(row.words) and not (row.phrase.noun or row.phrase.name)
 
 
 def is_surely_a_row(phrase: Phrase) -> bool:

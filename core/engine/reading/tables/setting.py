@@ -300,7 +300,8 @@ class Setting:
         is_idle = Mark.VERB in phrase.marks or phrase.pronoun in ("it", "they")
         if is_idle or self.columns.is_measuring(phrase):
             return
-        if any(rows.find(member) for member in (revised(phrase, others=()), *phrase.others)):
+        members = (revised(phrase, others=()), *phrase.others)
+        if any(map(rows.find, members)) or clause.asked and rows.hints_at_one(phrase):
             raise MisreadingError("this is one of the things", phrase.span)
         if naming.is_counted and not self.told.has_kinds(rows):
             self._add_goods(phrase, clause)
@@ -315,6 +316,8 @@ class Setting:
     def _may_be_setting(self, naming: Naming, clause: TableClause) -> bool:
         """Say whether a phrase can be no further kind of thing, and no quality: "are brown"."""
         phrase = naming.phrase
+        if phrase.noun and any(row.noun == phrase.noun for row in self.rows.rows):
+            return False  # "the third jar"
         if phrase.plural:
             is_sum = any(a.number and self.columns.of(a)[0].adds for a in clause.amounts)
             is_job = self.table.subject == "own" and phrase.determiner == "the"  # "the dishes"
@@ -333,8 +336,8 @@ class Setting:
         has_rival = any(told is not clause or sort == "time" for told in rivals)
         is_doer = sort == "venue" and clause.subject and clause.subject.phrase is phrase
         is_late = self.is_settled and not is_doer or self.told.asks_back(clause)
-        is_known = phrase.determiner == "the" or is_owned(phrase) and not clause.asked
-        is_granted = is_known and sort in ("occasion", "venue")
+        is_known = phrase.determiner == "the" or is_owned(phrase)
+        is_granted = is_known and (sort == "occasion" or sort == "venue" and not clause.asked)
         is_late &= not (is_granted or words <= self.scene and phrase.determiner != "a")
         is_for_sale = sort in ("", _AIM, "occasion") or self.fits(phrase.noun, "meal")
         if has_rival or is_late or is_for_sale and self._is_paid_for(phrase, clause):
