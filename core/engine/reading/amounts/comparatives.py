@@ -80,18 +80,15 @@ class Comparatives(Component):
         """Say whether a share is only as big as a part of other things, and is no part of them."""
         whole, clause = share.of, role(fact, "that")
         assert whole
-        if (
-            role(fact, "than")
-            or self.is_attribute(whole.noun)
-            or share is fact.thing
-            and is_remark(fact)
-        ):
+        is_own = whole.owner is not None and bool(whole.owner.pronoun)
+        if role(fact, "than") or self.is_attribute(whole.noun):
             return True
+        if share is fact.thing and is_remark(fact):
+            return not (is_own and any(lot.does("loses") for lot in self.story.told[-1:]))
         if clause and clause.clauses[0].verb in ("do", fact.verb):  # "ate half of the figs Bo ate"
             if "gains" in self.traits(fact) and not self.multiples.is_amount(whole):
                 raise ambiguous("these may be some of those, or only as many", share.span)
             return True
-        is_own = whole.owner is not None and bool(whole.owner.pronoun)
         return self.multiples.is_amount(whole) and not (is_own or "remaining" in whole.modifiers)
 
     def read(self, fact: Fact, gap: Phrase) -> Comparison:

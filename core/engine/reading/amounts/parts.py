@@ -6,6 +6,7 @@ from itertools import combinations
 from core.common.errors import MisreadingError, Span, ambiguous, unsupported
 from core.engine.model.forms import COUNT, Measure, Overlap, Sort, Thing
 from core.engine.model.statements import Fact, Phrase, revised
+from core.engine.reading.amounts.comparatives import is_remark
 from core.engine.reading.amounts.qualities import Qualities, with_quality
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.partitives import Partitives
@@ -43,6 +44,8 @@ class Parts(Partitives):
         subject = fact.subject
         if subject and any(map(self.is_rest, subject.others)):
             raise MisreadingError("the rest is told of by itself", subject.span)
+        if is_remark(fact) and fact.thing and fact.thing.of and self.share(fact.thing):
+            return self._as_share(fact, fact.thing, fact.thing.of)
         is_some = subject and (self.lots.is_counted(subject) or self.is_rest(subject))
         if not (subject and is_some and (quality := self.qualities.of(fact))):
             return None
@@ -55,6 +58,21 @@ class Parts(Partitives):
         ):
             return None
         return self._add(fact, subject, quality, parent)
+
+    def _as_share(self, fact: Fact, share: Phrase, whole: Phrase) -> Draft | None:
+        """Read "which was a third of his money" as the share that the last loss takes."""
+        lot = next((t for t in self.story.told[-1:] if t.does("loses") and t.is_numbered), None)
+        if not (lot and whole.owner) or fact.roles or has_mark(fact, Mark.NOT, *LATEST):
+            return None
+        kind = self.kinds.goods(self.stripped(share), lot).kind or Thing()
+        is_theirs = self.lots.entities.owner(whole.owner, lot.who) == lot.who
+        if not (is_theirs and kind == lot.what and {*kind.modifiers} <= {*whole.modifiers}):
+            raise unsupported("a share of other things than those just told of", share.span)
+        if lot.marked(Mark.LISTED):
+            raise ambiguous("the text does not say which amount 'that' is", fact.span)
+        self.story.cite(kind)
+        self.tie(share, lot)
+        return lot
 
     def parent(self, fact: Fact, phrase: Phrase, quality: Thing) -> Draft | None:
         """Return the lot that a counted subject is taken from, if the story has told of one."""

@@ -31,7 +31,8 @@ class WholeChecker:
 
     def is_rest(self, phrase: Phrase) -> bool:
         """Say whether a phrase is "the rest", "the remaining pens" or "the other pens"."""
-        is_other = "other" in phrase.modifiers and phrase.plural and phrase.determiner == "the"
+        is_several = phrase.plural or phrase.number is not None and not phrase.noun
+        is_other = "other" in phrase.modifiers and is_several and phrase.determiner == "the"
         is_remaining = is_definite(phrase) and "remaining" in phrase.modifiers
         return Mark.REST in phrase.marks or is_remaining or is_other
 
