@@ -205,7 +205,8 @@ class RoleReader(MeasureReader):
         nouns, noun = self.lexicon.nouns, _noun_of(phrase)
         if self._is_party(slot, phrase, lot.what == MONEY and nouns.is_a(noun, "animal")):
             value = self.entities.resolve(phrase, lot.who, is_place=slot == "where")
-            value = value._replace(name=name) if name in _NEAR else value
+            is_outside = name in _NEAR or name == "on" and self._has_an_inside(noun)
+            value = value._replace(name=name) if is_outside else value
             self.entities.introduced.update(members_of(value))
         else:
             value = self.label(phrase)
@@ -214,6 +215,12 @@ class RoleReader(MeasureReader):
         if slot == "for" and phrase.determiner == "a" and nouns.is_goods(noun):
             self.entities.last_object = phrase  # "He is saving for a bike. It costs $90."
         return value
+
+    def _has_an_inside(self, noun: str) -> bool:
+        """Say whether the story also puts things in a box or a desk, and so not on it."""
+        roles = (role for fact in self.story.survey.facts for role in fact.roles)
+        inside = (r.phrase.noun for r in roles if r.phrase and r.name in ("in", "into", "inside"))
+        return self.lexicon.fits(noun, "enclosing") and noun in inside
 
     def _is_party(self, slot: str, phrase: Phrase, is_bought: bool) -> bool:
         """Say whether a phrase names someone or somewhere, and not a kind of thing."""

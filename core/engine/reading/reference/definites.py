@@ -66,16 +66,23 @@ class Definites(PronounResolver):
         """Return Tom for "the boy", in the reading where that is no newcomer."""
         is_plain = phrase.determiner == "the" and not (wanted.modifiers or wanted.owner)
         is_anyone = any(self.lexicon.fits(wanted.noun, c) for c in ("plain_person", "young_person"))
-        if not (is_plain and is_anyone and wanted.sort is Sort.PERSON):
+        if not (is_plain and (is_anyone or wanted.noun == "person") and wanted.sort is Sort.PERSON):
             return None
         gender = self._gender(wanted.noun)
         people = [who for who, own in self.people.items() if not (gender and own) or own == gender]
-        options = [None, *(who for who in people if who.name.istitle() and who != subject)]
+        options = [None, *(w for w in people if w != subject and self._may_be_called(w, wanted))]
         found = self.story.choose(options, phrase.span, lambda p: named(p) if p else "someone else")
         if found:
             self.story.cite(wanted)
             self._add_alias(wanted, found)
         return found
+
+    def _may_be_called(self, who: Thing, plain: Thing) -> bool:
+        """Say whether "the man" may be someone who was named, or called a farmer."""
+        plain_nouns = self.lexicon.nouns.members("plain_person")
+        is_trade = not (who.name or who.owner or who.noun in plain_nouns)
+        is_grown = not self.lexicon.fits(plain.noun, "young_person")
+        return who.name.istitle() or is_trade and is_grown and self._is_human(who)
 
     def _known(self, wanted: Thing, phrase: Phrase) -> Thing | None:
         """Return what a definite description refers back to."""

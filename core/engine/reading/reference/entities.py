@@ -17,6 +17,7 @@ from core.engine.reading.reference.definites import Definites, is_indefinite
 from core.engine.reading.reference.naming import members_of, together
 from core.engine.reading.reference.pronouns import GENDERS, SEVERAL
 from core.engine.reading.story import Story
+from core.engine.wording import named
 
 _LOCATING = ("in", "at", "on", "behind", "near")
 
@@ -170,7 +171,7 @@ class Entities(Definites):
 
     def _named(self, phrase: Phrase, subject: Thing | None, is_place: bool) -> Thing:
         """Return whom a name means, and note any description beside it: "her brother Todd"."""
-        found = self._called(phrase.name) or self._introduce(phrase, is_place)
+        found = self._called(phrase) or self._introduce(phrase, is_place)
         if phrase.owner:
             self.story.cite(self.resolve(phrase.owner))
         if phrase.of and Mark.ALIAS not in phrase.marks:
@@ -184,10 +185,12 @@ class Entities(Definites):
                 self.people[found] = self.people[found] or self._gender(role.noun)
         return found
 
-    def _called(self, name: str) -> Thing | None:
+    def _called(self, phrase: Phrase) -> Thing | None:
         """Return whoever has a name, or has it as the start or the end of a longer one."""
+        name = phrase.name
         longer = (n for n in self.names if n.startswith(f"{name} ") or n.endswith(f" {name}"))
-        return self.names.get(name) or self.names.get(next(longer, ""))
+        options = [self.names[n] for n in ([name] if name in self.names else longer)]
+        return self.story.choose(options, phrase.span, named) if options else None
 
     def _introduce(self, phrase: Phrase, is_place: bool) -> Thing:
         """Decide whether a new name is of a body, a place or a person."""

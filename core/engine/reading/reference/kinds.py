@@ -76,7 +76,12 @@ class KindResolver(OtherNames):
             found = self.goods(self._collected(inner), lot)
         else:
             found = self._omitted(phrase, lot, self.goods)
-        unit = self.units.plural(noun) if self.lexicon.fits(noun, "counter") else found.unit
+        is_pieces = self.lexicon.fits(noun, "counter")
+        if is_pieces and found.content and not self.lexicon.fits(found.noun, "one_piece"):
+            if lot and lot.is_change and not self.lexicon.fits(found.noun, "container"):
+                raise ambiguous("these may be cut from what was counted", phrase.span)
+            found = Goods(found.content)  # pieces of candy are not its boxes
+        unit = self.units.plural(noun) if is_pieces else found.unit
         return found._replace(unit=unit, kind=narrowed(found.kind, phrase, self.lexicon))
 
     def _collected(self, phrase: Phrase) -> Phrase:

@@ -40,7 +40,8 @@ def kind_of(phrase: Phrase, lexicon: Lexicon) -> Thing:
         compound = f"{word} {phrase.noun}"
         is_real = lexicon.fits(noun, "container") or lexicon.fits(noun, "never_imitated")
         is_likeness = word in lexicon.nouns.members("likeness") and not is_real
-        if is_likeness or compound in lexicon.nouns.canonical:
+        is_figure = word in lexicon.nouns.members("figurine") and lexicon.nouns.is_a(noun, "animal")
+        if is_likeness or is_figure or compound in lexicon.nouns.canonical:
             words.remove(word)
             noun = compound
     return with_modifiers(Thing(noun=noun), words)
