@@ -127,7 +127,18 @@ class StatementReader(Component):
             self.story.cite(self.lots.label(per))
             self._single(revised(fact, per=None))
         else:
-            self.rate_reader.read(self.generics.of_any(fact))
+            self.rate_reader.read(self.generics.of_any(self._with_same_each(fact, per)))
+
+    def _with_same_each(self, fact: Fact, per: Phrase) -> Fact:
+        """Keep the "each" of "each has 6 hens and 2 ducks" from ever meaning the hens."""
+        is_bare = not per.noun and (per.of is None or per.of.pronoun == "them")
+        kind = self.rates.told[-1].per_kind if self.rates.told else None
+        if not (kind and is_bare and Mark.LISTED in fact.marks and Mark.SUBJECT in per.marks):
+            return fact
+        each = revised(
+            per, noun=kind.noun, modifiers=kind.modifiers, of=None, marks=(Mark.SUBJECT,)
+        )
+        return revised(fact, subject=each, per=each)
 
     def _equal_shares(self, fact: Fact, share: Phrase, per: Phrase) -> None:
         """Read "each has the same number", which only says what a sharing takes for granted."""

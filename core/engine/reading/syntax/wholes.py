@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.common.errors import MisreadingError, unsupported
+from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon
 from core.engine.model.statements import Clause, Phrase, Role, revised
 from core.engine.reading.marks import Mark
@@ -43,7 +43,7 @@ def _drawn(clause: Clause, part: Phrase, source: Phrase) -> Clause:
     if not whole.noun and whole.number:  # "8 sheets out of 16"
         whole = revised(part, number=whole.number, determiner="the", span=whole.span)
     if not whole.number and part is not clause.subject and any(r.clauses for r in whole.roles):
-        raise unsupported("which of the things these are", whole.span)
+        raise MisreadingError("this does not say which of the things these are", whole.span)
     drawn = part if part.noun == "percent" else revised(part, noun="", plural=False)
     roles = (*part.roles, *whole.roles)
     drawn = revised(drawn, modifiers=(), of=revised(whole, roles=()), roles=roles)
