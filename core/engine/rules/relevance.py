@@ -13,11 +13,9 @@ from core.engine.model.forms import (
     ASIDE,
     COUNT,
     MONEY,
-    TALLY,
     Lot,
     Measure,
     Mode,
-    Overlap,
     Relation,
     Sort,
     Thing,
@@ -25,7 +23,8 @@ from core.engine.model.forms import (
 from core.engine.model.grounds import IDLE_FACTS, TotalKind
 from core.engine.model.proof import Proof
 from core.engine.rules.equations import Derivation
-from core.engine.rules.support import Support, is_named, members, stated_in
+from core.engine.rules.idle_relations import IdleRelations
+from core.engine.rules.support import members, stated_in
 
 _STOPS = frozenset(".?!")
 
@@ -47,7 +46,7 @@ def check_relevance(derivation: Derivation, proof: Proof) -> None:
         raise ambiguous("a part of a day may count as a whole one", derivation.forms.question)
 
 
-class _Relevance(Support):
+class _Relevance(IdleRelations):
     """Finds the facts that need an excuse for being left out, and have none."""
 
     def unexcused(self) -> Iterator[Lot | Relation]:
@@ -82,7 +81,7 @@ class _Relevance(Support):
                 yield fact
         for relation in relations:
             has_unused = not numbers.isdisjoint(members(relation))
-            if has_unused and not self._is_idle_relation(relation, joined):
+            if has_unused and not self.is_idle_relation(relation, joined):
                 yield relation
 
     def _lacks_excuse(self, fact: Lot | Relation, joined: set[int]) -> bool:
@@ -185,53 +184,6 @@ class _Relevance(Support):
         is_timed = self.lexicon.units.measure(self.forms.unit) == "time"
         is_other = all(lot.word != other.word for other in self.behind)
         return is_timed and is_other and "unclear" in self.traits(lot)
-
-    def _is_idle_relation(self, relation: Relation, joined: set[int]) -> bool:
-        """Say whether a relation's number may go unused.
-
-        It may in a recount, in a comparison of two lots, and in a rate of other things.
-        """
-        sides = [self.forms.facts[n] for n in members(relation)]
-        lots = [side for side in sides if isinstance(side, Lot)]
-        if relation.name == TALLY:
-            return True
-        if relation.name == "equal" and not lots and joined.isdisjoint(members(relation)):
-            rates = [rate for rate in self.rates if rate.slots["by"][0].fact in members(relation)]
-            return bool(rates) and all(self._is_idle_relation(rate, joined) for rate in rates)
-        if relation.name in ("rate", "each"):
-            return bool(lots) and self._is_idle_rate(relation, lots[0], joined)
-        if relation.name in ("more", "times", "over") and len(lots) == 2:
-            parties = [lot.slots.get("holder") or lot.slots.get("who") for lot in lots]
-            is_plain = all(party and is_named(party) for party in parties) and all(
-                lot.frame == lots[0].frame != "measure" for lot in lots
-            )
-            return is_plain or relation.name == "more" and not self.is_echo
-        return relation.name in ("equal", "product") and not joined.isdisjoint(members(relation))
-
-    def _is_idle_rate(self, rate: Relation, lot: Lot, joined: set[int]) -> bool:
-        """Say whether a rate of a lot may go unused, as may the price of what nobody buys."""
-        what = lot.slots.get("what")
-        if rate.slots["top"][0].measure == "money" and not lot.frame:
-            if not any(other.measure("money") for other in self.behind):
-                return not self.is_echo or len(self.unused) == 1
-            if not (what and self.lexicon.nouns.is_goods(what.noun)):
-                return False  # a delivery or an admission is paid for without being bought
-            is_stock = any(other.id in self.totals.held for other in self.behind)
-            is_told = any(
-                other.frame and self.overlaps.within(other.slots.get("what"), what)
-                for other in self.totals.lots.values()
-            )
-            is_bought = any(
-                self.overlaps(what, known) not in (Overlap.APART, Overlap.UNKNOWN)
-                or self.packs(known, what)
-                for known in filter(None, self.kinds)
-            )
-            return not (self.is_echo or is_bought or is_stock and is_told)
-        if self.is_echo:
-            return False
-        if rate.slots["by"][0].fact in joined and lot.id not in self.used:
-            return all(other.mode is not Mode.SUPPOSED or not other.frame for other in self.behind)
-        return not self.is_of_interest(what) or bool(lot.frame) and self.is_parallel(lot)
 
     def _is_excused(self, lot: Lot, joined: set[int]) -> bool:
         """Say whether a told lot has a reason to be left out, in whole or in part."""
@@ -372,9 +324,9 @@ class _Relevance(Support):
         is_opposite = all(ways) and (
             ways[0] not in ways[1:] or is_anothers and "trade" in self.traits(lot)
         )
-        return self.used.isdisjoint(self.totals.held) and (
-            lot.id in self.totals.held or is_opposite
-        )
+        is_count = lot.id in self.totals.held and lot.frame != "measure"
+        are_events = not any(t.id in self.totals.held or t.further for t in self.behind)
+        return are_events and (is_count or is_opposite)
 
     def _is_only_planned(self, lot: Lot) -> bool:
         """Say whether a lot that has not happened can have no bearing on the answer."""

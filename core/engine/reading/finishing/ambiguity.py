@@ -166,6 +166,15 @@ def _moved_containers(story: Story, lots: list[Draft]) -> Doubts:
                 yield lot, "the text does not say what comes or goes with this"
 
 
+def _emptied_containers(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield a loss of what is in some boxes, if the question asks how many boxes there are."""
+    asked = {lot.noun for lot in story.asked if lot.is_count and lot.main == COUNT}
+    inside = {t.noun for t in story.told if t.of and t.of.noun in asked and t.marked(Mark.CONTENTS)}
+    for lot in story.told:
+        if lot.noun in inside - asked and lot.does("loses") and not lot.of:
+            yield lot, "the text does not say whether what these were in goes too"
+
+
 def _may_hold_them(story: Story, lot: Draft, holders: set[str]) -> bool:
     """Say whether a lot is of one of some holders, or of a container that the story has named."""
     fits, is_that = story.lexicon.fits, lot.marked(Mark.DEFINITE) and not lot.is_numbered
@@ -316,6 +325,7 @@ _CHECKS = (
     _conditions,
     _upset_containers,
     _moved_containers,
+    _emptied_containers,
     _rival_claims,
     _unowned_places,
     vague_recounts,

@@ -209,7 +209,7 @@ def _uses_up(story: Story, lot: Draft) -> bool:
     is_task = any(noun_in(t, "doing") == lot.word for t in stocks)  # "had 9 shirts to iron"
     if is_task or story.verb_is(lot, "finishing"):
         return is_told
-    return story.verb_is(lot, "using_up") and (is_told or story.cues.marked(Mark.LEFT))
+    return story.verb_is(lot, "using_up") and (is_told or story.cues.marked(Mark.LEFT, Mark.STILL))
 
 
 def _is_last_use(lot: Draft, stocks: list[Draft], near: list[Draft]) -> bool:
@@ -249,7 +249,9 @@ def _as_dates(story: Story) -> None:
     """Let "after he painted" only date a count, if the question names the loss."""
     asks_loss = any(t.does("loses") and not t.marked(Mark.REFERENCE) for t in story.asked)
     for lot, count in pairwise(story.told if asks_loss else ()):
-        is_date = lot.marked(Mark.AFTER, Mark.WHEN) and count.is_count and lot.does("unclear")
+        is_that_loss = lot.does("do") and any(t.word == lot.word for t in story.asked)
+        is_open = lot.does("unclear") or is_that_loss
+        is_date = lot.marked(Mark.AFTER, Mark.WHEN) and count.is_count and is_open
         is_of_them = lot.has_amount or lot.noun in story.counted or lot.noun == count.noun != ""
         if is_date and not is_of_them:
             story.reframe(lot, "see", lot.verb)

@@ -80,10 +80,8 @@ def _with_rivals(story: Story) -> Iterator[tuple[Draft, Draft]]:
     """Yield each lot of so many more, with the last one of its verb if that is of such things."""
     last: dict[tuple[str, str], Draft] = {}
     for lot in story.told:
-        rival, is_more = (
-            last.get(predicate(lot)),
-            lot.marked(Mark.MORE) and not lot.marked(Mark.SOME),
-        )
+        rival = last.get(predicate(lot))
+        is_more = lot.marked(Mark.MORE) and not lot.marked(Mark.SOME)
         if rival and is_more and not story.overlaps.apart(rival.what, lot.what):
             yield lot, rival
         if lot.has_amount:

@@ -121,16 +121,15 @@ def as_whole_times(story: Story) -> None:
 
 def widen_descriptions(story: Story) -> None:
     """Widen each lot that stands for all the events of its description."""
+    wholes = pairwise(t for t in story.drafts if t.whole and not t.is_count)
+    sides = [(a, b) for a, b in wholes if a.span == b.span and (a.slots != b.slots or not a.asked)]
     for lot in story.drafts:
         if lot.asked and lot.whole and not lot.is_count:
             _list_times(story, lot)
         if lot.whole and not (lot.is_count or lot.marked(Mark.SUMMARY)):
             _widen(story, lot)
-    for left, right in pairwise(t for t in story.drafts if t.whole and not t.is_count):
-        if (
-            len({(t.span, predicate(t), t.mode, *sorted(t.slots.items())) for t in (left, right)})
-            == 1
-        ):
+    for left, right in sides:
+        if (predicate(left), left.mode, left.slots) == (predicate(right), right.mode, right.slots):
             raise ambiguous("the text does not say which events are on each side", left.span)
 
 
@@ -313,7 +312,8 @@ def _moves_on(story: Story, slot: str, same: list[Draft]) -> bool:
 def _is_part_of(story: Story, time: Thing, whole: Thing) -> bool:
     """Say whether a time is such as lies within another: a morning in a day, a round in a game."""
     fits, noun = story.lexicon.fits, time.noun.rpartition(" ")[2]
-    is_hour = fits(whole.noun, "day") and fits(noun, "daytime")
+    days = {word for word in (*time.modifiers, *time.noun.split()) if fits(word, "day")}
+    is_hour = fits(whole.noun, "day") and fits(noun, "daytime") and days <= {whole.noun, noun}
     is_period = fits(whole.noun, "contest") and fits(noun, "period")
     return (is_hour or is_period) and time.owner in (None, whole)
 

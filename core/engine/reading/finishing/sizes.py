@@ -19,7 +19,10 @@ def as_resizing(story: Story) -> None:
     }
     for lot in story.drafts if measured else ():
         is_sized = lot.does("attribute") or lot.does("resizes") and "holder" in lot.slots
-        if is_sized or not (lot.is_change or lot.is_count):
+        is_scene = not (lot.has_amount or lot.asked) and all(
+            lot.id < size.id and lot.sentence < size.sentence for size in measured.values()
+        )
+        if is_sized or is_scene and lot.does("put") or not (lot.is_change or lot.is_count):
             continue
         fitting = _fitting(story, lot, list(measured.values()))
         is_number = lot.is_count and not lot.asked and lot.main == COUNT
