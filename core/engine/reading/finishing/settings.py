@@ -74,6 +74,7 @@ def name_days(story: Story) -> None:
     """Let "the next day", after Monday, be Tuesday. A question may say either."""
     nouns, last = story.lexicon.nouns, Thing()
     after = {a: b for run in nouns.members("week_order") for a, b in pairwise(run.split())}
+    _date_the_hours(story, {*after, *after.values()})
     named = {lot.slots.get("when") for lot in story.told}
     days: dict[Thing, dict[int, Thing]] = {}  # what each such phrase means, in each sentence
     for lot in (lot for lot in story.drafts if "when" in lot.slots):
@@ -88,6 +89,15 @@ def name_days(story: Story) -> None:
                 story.cite(time, by=lot)
                 lot.slots["when"] = day
         last = lot.slots["when"]
+
+
+def _date_the_hours(story: Story, days: set[str]) -> None:
+    """Let "Monday night" be a part of Monday, if the story speaks of whole days too."""
+    times = {lot: lot.slots["when"] for lot in story.drafts if "when" in lot.slots}
+    for lot, time in times.items() if any(t.noun in days for t in times.values()) else ():
+        is_hour = story.lexicon.fits(time.noun, "daytime") and not time.owner
+        if is_hour and len(time.modifiers) == 1 and time.modifiers[0] in days:
+            lot.slots["when"] = time._replace(modifiers=(), owner=Thing(noun=time.modifiers[0]))
 
 
 def as_one_occasion(story: Story) -> None:

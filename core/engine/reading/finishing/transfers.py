@@ -112,6 +112,9 @@ def _going_back(change: Change, source: Thing, goal: Thing) -> Ends:
     if change.source or change.goal or not (doers or change.others):
         return source, goal
     lenders = list(filter(change.holders.is_lender, change.known))
+    is_lent = any(t.who == source and change.story.verb_is(t, "lending") for t in change.story.told)
+    if lenders == [source] and is_lent and not change.actor:
+        return OUTSIDE, source  # "a library lent 9 books, and 4 were returned"
     other = lenders[0] if len(lenders) == 1 and goal == OUTSIDE else SOMEWHERE
     return other if source == OUTSIDE else source, other if goal == OUTSIDE else goal
 
