@@ -19,7 +19,8 @@ def add_changes(story: Story, lots: list[Draft]) -> None:
     present = {lot.sentence for lot in story.told if lot.is_count and lot.marked(Mark.NOW)}
     for lot in sorted(lots, key=lambda lot: lot.at):
         is_told = lot.is_numbered or lot.does("attribute") or lot.marked(Mark.PRESUPPOSED)
-        is_told = is_told or lot.marked(Mark.IMPLIED) and "when" in lot.slots and not lot.asked
+        is_dated = "when" in lot.slots or lot.marked(Mark.NOW)
+        is_told = is_told or lot.marked(Mark.IMPLIED) and is_dated and not lot.asked
         if lot.is_change:
             for party in lot.slots.values():
                 changes[party].append(lot)

@@ -164,7 +164,9 @@ class _Timeline:
                 count.at = (self.first_step.at[0], -4, count.id)
             count.marks |= {Mark.START}
             return
-        if count.marked(Mark.PAST) and "when" in count.slots and self._put_before_now(count):
+        is_dated = count.marked(Mark.PAST) and "when" in count.slots
+        is_standard = count.marked(Mark.EARLIER) and count.marked(Mark.IMPLIED)  # "than before"
+        if (is_dated or is_standard) and self._put_before_now(count):
             return
         if not self.is_in_order or count.marked(Mark.PAST, Mark.BYGONE, *_BACKWARDS):
             near = self.index.bearing_on(count)

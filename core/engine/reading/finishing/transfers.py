@@ -19,6 +19,7 @@ from core.engine.reading.finishing.holders import (
     places_among,
 )
 from core.engine.reading.finishing.movements import Arrival, Departure
+from core.engine.reading.finishing.scope import split
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 
@@ -44,9 +45,22 @@ def _assign(holders: Holders, lot: Draft) -> None:
         is_size = lot.does("resizes") or lot.marked(Mark.RESIZES)
         ends = _ends_of_a_size(lot) if is_size else _ends(holders, lot)
         lot.slots |= {slot: end for slot, end in zip(ENDS, ends, strict=True) if end != ANYONE}
+        if ends == (SOMEWHERE, OUTSIDE) and _is_from_the_pool(holders, lot):
+            lot.further = True  # so that neither part takes in the other
+            split(holders.story, lot, "source", holders.of(lot.what))
     if lot.of and (lot.is_count or lot.is_change):
         holder = lot.slots.get("holder") or lot.slots.get("goal", OUTSIDE)
         holders.note(lot.what, holder, is_counted=lot.is_count)
+
+
+def _is_from_the_pool(holders: Holders, lot: Draft) -> bool:
+    """Say whether "5 of the boats" are of several holders, of whom no one is asked about alone."""
+    known, counts = holders.of(lot.what), [t for t in holders.story.asked if t.is_count]
+    named = {t.who or t.slots.get("where") for t in counts}
+    is_plain = (
+        lot.is_numbered and lot.marked(Mark.DEFINITE) and not (lot.who or lot.of or lot.antecedent)
+    )
+    return is_plain and len(known) > 1 and holders.asks_left and named in ({None}, set(known))
 
 
 def _ends_of_a_size(lot: Draft) -> Ends:
