@@ -62,8 +62,8 @@ def _turns(story: Story, total: Draft, values: list[Thing]) -> Measure | None:
     turns = {last if w == "last" else dict(story.lexicon.look_up(w)).get("TURN") for w in words}
     if turns != {f"n{turn}" for turn in range(1, len(values) + 1)}:
         return None
-    many = (story.lexicon.units.plural(noun), len(values))
-    return next((m for m in total.measures.values() if (m.unit, m.value) == many), None)
+    sizes = (m for m in total.measures.values() if m.unit == story.lexicon.units.plural(noun))
+    return next((size for size in sizes if size.value == len(values)), None)
 
 
 def _as_task(story: Story, asked: Draft, told: list[Draft]) -> list[Draft]:

@@ -57,9 +57,8 @@ def _is_from_the_pool(holders: Holders, lot: Draft) -> bool:
     """Say whether "5 of the boats" are of several holders, of whom no one is asked about alone."""
     known, counts = holders.of(lot.what), [t for t in holders.story.asked if t.is_count]
     named = {t.who or t.slots.get("where") for t in counts}
-    is_plain = (
-        lot.is_numbered and lot.marked(Mark.DEFINITE) and not (lot.who or lot.of or lot.antecedent)
-    )
+    losses = [t for t in holders.story.near(lot.what) if t.does("loses", "departs")]
+    is_plain = losses == [lot] and lot.is_numbered and lot.marked(Mark.DEFINITE) and not lot.who
     return is_plain and len(known) > 1 and holders.asks_left and named in ({None}, set(known))
 
 
