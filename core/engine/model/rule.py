@@ -156,6 +156,8 @@ def _expression(node: ast.expr) -> Expression:
     match node:
         case ast.Constant(int(value)):
             return value
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(value))):
+            return -value
         case ast.Constant(float(value)):  # 3.14 is exactly 157/50
             return Call("/", Fraction(str(value)).as_integer_ratio())
         case ast.Call(ast.Name(name), [ast.Name(slot)]) if name in LIST_FUNCTIONS:

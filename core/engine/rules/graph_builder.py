@@ -145,14 +145,15 @@ class GraphBuilder:
             expression = len(self._listed(expression, instance))
         if isinstance(expression, int):
             number, value = len(self.quantities), Fraction(expression)
+            sign = Sign.ANY if value < 0 else Sign.NOT_NEGATIVE
             self.quantities.append(
-                Quantity(number, str(expression), "", span, value, assumption=_IMPLIED)
+                Quantity(number, str(expression), "", span, value, sign=sign, assumption=_IMPLIED)
             )
             return number
         if isinstance(expression, Call) and expression.operator in _KINDS:
             kind, inputs = _KINDS[expression.operator], self._inputs(expression, instance)
             labels = (self.quantities[number].label for number in inputs)
-            label = _WORDS.get(kind, f"the {kind}").format(*labels)
+            label = _WORDS.get(kind, f"the {kind}".replace("_", " ")).format(*labels)
             output = self._new(label, self._unit_of(kind, inputs, like), span, False, Sign.ANY)
             self._operation(kind, inputs, output, span)
             return output
