@@ -20,6 +20,7 @@ TRUE_RELATIONS = [
     ("compare_multiplicative a b -> c", {"a": "8 pens", "b": "1/2", "c": "4 pens"}),
     ("equal a -> b", {"a": "2 hours", "b": "120 minutes"}),
     ("square a -> b", {"a": "3/2 feet", "b": "324 square inches"}),
+    ("cube a -> b", {"a": "3/2 feet", "b": "5832 cubic inches"}),
 ]
 
 
@@ -89,6 +90,7 @@ def test_division_by_zero_is_impossible(answer, kind):
         (["multiply x a -> a"], {"a": "0"}, "underdetermined"),
         (["multiply x y -> a", "add x y -> b"], {"a": "6", "b": "5"}, "underdetermined"),
         (["square x -> a"], {"a": "2"}, "underdetermined"),
+        (["cube x -> a"], {"a": "9"}, "underdetermined"),
         (["square x -> a"], {"a": "4", "signed": "x"}, "underdetermined"),
         (["square a -> b", "square b -> x"], {"a": "9" * 1000}, "too_large"),
     ],

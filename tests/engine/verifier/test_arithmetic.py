@@ -26,6 +26,7 @@ GRAPHS = {
     "equal": (["equal a -> x"], {"a": "17 feet", "x": "? inches"}),
     "square": (["square a -> x"], {"a": "17 feet", "x": "? square feet"}),
     "root": (["square x -> a"], {"a": "49 square feet", "x": "? feet"}),
+    "cube root": (["cube x -> a"], {"a": "4913 cubic feet", "x": "? feet"}),
     "elimination": (["subtract x y -> b", "add x y -> a"], LENGTHS | {"y": "? feet"}),
 }
 
