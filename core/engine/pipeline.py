@@ -42,8 +42,6 @@ from core.engine.wording.numbers import ProofValues
 FAULTS_OF_THE_STORY = (Code.UNDERDETERMINED, Code.IMPOSSIBLE, Code.CONTRADICTORY)
 
 ENGINE_FAULT = "the engine failed on this text"
-# The errors that a bug in the engine would raise. One must not end a batch, or become an answer.
-_BUGS = (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, TypeError)
 
 _Outcome = tuple[Reading, Proof | RefusalError]
 
@@ -178,7 +176,7 @@ def solve_with(text: str, grammar: Grammar) -> Solved | Refused:
         return Refused(error.refusal)
     except InputError as error:  # the proof is too large to check
         return Refused(Refusal(Code.TOO_LARGE, str(error), Span(0, len(text))))
-    except _BUGS as error:
+    except Exception as error:  # a bug in the engine must not end a batch, or become an answer
         message = f"{ENGINE_FAULT} ({type(error).__name__}); please report this text"
         return Refused(Refusal(Code.VERIFICATION_FAILED, message, Span(0, len(text))))
     return Solved(proof.answer, proof.unit, proof)

@@ -190,3 +190,14 @@ def test_threads_get_their_own_answers():
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(answer, range(2, 50))) == list(range(4, 100, 2))
+
+
+@pytest.mark.parametrize("bug", [ValueError, KeyError, StopIteration])
+def test_a_bug_in_a_stage_is_a_refusal_that_says_so(monkeypatch, bug):
+    def broken(*_):
+        raise bug
+
+    monkeypatch.setattr(pipeline, "check_relevance", broken)
+    refusal = pipeline.solve("Ann has 5 figs. She eats 2. How many figs does she have?").refusal
+    assert refusal.code == "verification_failed"
+    assert f"{pipeline.ENGINE_FAULT} ({bug.__name__})" in refusal.message
