@@ -64,6 +64,11 @@ class Table:
         """The columns that are so much of one for each of another."""
         return [name for name, column in self.columns.items() if column.per]
 
+    @property
+    def is_open(self) -> bool:
+        """Whether its problems may have any verb, so long as they have no other."""
+        return ANY_VERB in self.verbs
+
     def column(self, name: str) -> Column:
         """Return a column. A constant has no traits."""
         return self.columns.get(name, Column())

@@ -4,7 +4,7 @@ A page declares the columns and their formulas, and its sentences yield `Cell`s.
 tables that a text may be about, `cells` the place of each cell, and `reader` adds the amounts and
 the formulas. The cells of set sentences name their own column and row. For general clauses,
 `placing` works those out: `clauses` sorts the cells, `columns` and `namings` place them, and
-`setting` checks the words that are left.
+`deeds` and `setting` check the verbs and the phrases that are left.
 """
 
 from core.engine.reading.tables.parses import table_parses

@@ -67,6 +67,10 @@ class TableClause:
         return Mark.PAST in self.marks or any(Mark.PAST in verb.marks for verb, _ in self.verbs)
 
     @property
+    def verb_words(self) -> list[str]:
+        return [verb.attribute for verb, _ in self.verbs]
+
+    @property
     def tallies(self) -> list[Cell]:
         """The amounts that only count the rows: "two trains"."""
         return [cell for cell in self.amounts if cell.factor and cell.of]

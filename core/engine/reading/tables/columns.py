@@ -41,6 +41,18 @@ class Columns:
         self.measuring = {rate.noun for rate in rates} | lexicon.nouns.members("measure_of_a_kind")
         self._check_periods([found.noun for a in amounts for found in (a, a.per) if found])
         self.sorts = {name: self._measure(c.unit) for name, c in self.columns.items() if c.unit}
+        self._infer_sorts(rates, amounts)
+        verbs = (verb for clause in clauses for verb in clause.verb_words)
+        self.doing = next((verb for verb in verbs if not is_linking(verb, lexicon)), "")
+        self.names = {id(a): self._options(c, a) for c in clauses for a in c.amounts}
+        self._check_enough(amounts)
+
+    def of(self, cell: Cell) -> list[Column]:
+        """Return the columns that an amount may be in, the likeliest first."""
+        return [*map(self.table.column, self.names[id(cell)])]
+
+    def _infer_sorts(self, rates: Sequence[Phrase], amounts: Sequence[Phrase]) -> None:
+        """Give each column without a unit its sort: from the first rate, or a spare amount."""
         for column in (c for c in self.columns.values() if c.per and not c.unit):
             for rate in rates[:1]:
                 self.sorts.setdefault(column.top, self._sort(rate))
@@ -50,14 +62,6 @@ class Columns:
             spare = (sort for sort in told if sort and sort not in self.sorts.values())
             if name not in self.sorts and column.called and not column.per:
                 self.sorts[name] = self.sorts.get(column.like) or next(spare, "")
-        verbs = (verb.attribute for clause in clauses for verb, _ in clause.verbs)
-        self.doing = next((verb for verb in verbs if not is_linking(verb, lexicon)), "")
-        self.names = {id(a): self._options(c, a) for c in clauses for a in c.amounts}
-        self._check_enough(amounts)
-
-    def of(self, cell: Cell) -> list[Column]:
-        """Return the columns that an amount may be in, the likeliest first."""
-        return [*map(self.table.column, self.names[id(cell)])]
 
     def _check_enough(self, amounts: Sequence[Phrase]) -> None:
         """Check that the amounts could give each row its own. Most texts are ruled out so."""
@@ -71,7 +75,7 @@ class Columns:
         """Return the columns that an amount may be in. The sides of a comparison share theirs."""
         if cell.name or cell.factor:
             return [cell.name]
-        verbs = [verb.attribute for verb, _ in clause.verbs]
+        verbs = clause.verb_words
         own = [clause.verb[id(cell)].attribute] if id(cell) in clause.verb else verbs[:1]
         ahead = [_AHEAD] * (Mark.PLAN in clause.marks)
         words = [word for word in (cell.attribute, *clause.words, *own, *verbs, *ahead) if word]
@@ -123,7 +127,7 @@ class Columns:
         plain = [name for name in self.called if not self.columns[name].per]
         verbs = [
             word
-            for word in (verb.attribute for verb, _ in clause.verbs if names)
+            for word in (clause.verb_words if names else ())
             if self.lexicon.fits(word, "measuring_verb") or any(self._lists(n, word) for n in plain)
         ]
         tops = [self.columns[name].top for name in names if name]

@@ -6,7 +6,7 @@ from typing import Any
 
 from core.common.budget import Budget
 from core.engine.lexicon import Lexicon
-from core.engine.lexicon.tables import ANY_VERB, Table, class_of
+from core.engine.lexicon.tables import Table, class_of
 from core.engine.model.statements import Cell, Instruction, Number, Topic
 from core.engine.parse.grammar import Grammar
 from core.engine.parse.parser import is_sentence, meanings
@@ -99,9 +99,11 @@ class _Sieve:
         words = (*written(record.of), record.attribute)
         if any(self.fits(word, f"not_{table.name}") for word in words):
             return False
-        if not table.verbs:
-            return not is_opening(record)
-        if Mark.VERB in record.marks and ANY_VERB not in table.verbs:
+        return self._suits_clauses(record, table) if table.verbs else not is_opening(record)
+
+    def _suits_clauses(self, record: Cell, table: Table) -> bool:
+        """Say whether a cell of a general clause may be one of a table's verbs or amounts."""
+        if Mark.VERB in record.marks and not table.is_open:
             classes = ("being_verb", "measuring_verb", *map(class_of, table.verbs))
             return any(self.fits(record.attribute, name) for name in classes)
         if is_rate(record) and not table.rates:

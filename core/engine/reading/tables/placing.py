@@ -11,6 +11,7 @@ from core.engine.reading.phrases import is_each
 from core.engine.reading.story import Story
 from core.engine.reading.tables.clauses import Clauses, Naming, TableClause, is_owned
 from core.engine.reading.tables.columns import Columns, is_rate
+from core.engine.reading.tables.deeds import Deeds
 from core.engine.reading.tables.namings import RowFinder
 from core.engine.reading.tables.rows import Mention, Row, Rows
 from core.engine.reading.tables.setting import Setting
@@ -26,12 +27,12 @@ def place_amounts(
     columns = Columns(story.lexicon, table, told.found)
     RowFinder(story, told, columns, rows).find_all()
     placing = _Placing(told, columns, rows)
-    found = [list(placing.mentions(clause)) for clause in told.found]
-    for (first, own), (second, later) in pairwise(zip(told.found, found, strict=True)):
+    found = {clause: list(placing.mentions(clause)) for clause in told.found}
+    for (first, own), (second, later) in pairwise(found.items()):
         if _is_in_one_phrase(first, second) and _has_sum(own, table) and not _has_sum(later, table):
             raise MisreadingError("the amount before these may be of them both", second.span)
-    Setting(told, columns, rows, story.survey.scene).check(found)
-    return [mention for mentions in found for mention in mentions]
+    Setting(Deeds(told, columns, found), rows, story.survey.scene).check()
+    return [mention for mentions in found.values() for mention in mentions]
 
 
 def _is_in_one_phrase(first: TableClause, second: TableClause) -> bool:
@@ -107,10 +108,10 @@ class _Placing:
 
     def _added(self, clause: TableClause) -> list[Row]:
         """Return the row that "how much must she add?" is of: the one that she is said to add."""
-        verbs = {v.attribute for v, _ in clause.verbs if self.told.fits(v.attribute, "adding_verb")}
+        verbs = {verb for verb in clause.verb_words if self.told.fits(verb, "adding_verb")}
         if not (verbs and self.told.asks_back(clause)) or clause.is_total or clause.has_all:
             return []
-        alike = (c for c in self.told.found if any(v.attribute in verbs for v, _ in c.verbs))
+        alike = (c for c in self.told.found if not verbs.isdisjoint(c.verb_words))
         added = (n for other in alike for n in other.namings if Mark.GOAL not in n.phrase.marks)
         found = {row: None for naming in added for row in naming.rows if not row.is_whole}
         is_mixed = self.told.has_joint

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from core.common.errors import NOWHERE, MisreadingError, Span
-from core.engine.lexicon.tables import ANY_VERB, Table
+from core.engine.lexicon.tables import Table
 from core.engine.model.forms import NUMBER, TALLY, Amount, Relation
 from core.engine.model.statements import Cell, Number, Question, Statement, Topic
 from core.engine.reading.amounts.formulas import add_relation
@@ -49,9 +49,18 @@ class TableReader(Component):
         formulas = [*self._formulas(), *self._sums()]
         units = ColumnUnits(self.story, self.table, named, formulas)
         formulas = self._tied(formulas, named)
-        span = self._question().span
-        if self.table.rates and ANY_VERB in self.table.verbs and not formulas:
-            raise MisreadingError("this is a story, and needs no table", span)
+        if self.table.rates and self.table.is_open and not formulas:
+            raise MisreadingError("this is a story, and needs no table", NOWHERE)
+        self._add_named(named, formulas, units)
+        self._add_formulas(formulas, units)
+        for mention in self.cells.mentions:
+            self._hand_over(mention)
+        return [self._rest(number, told) for number, told in enumerate(self.sentences)]
+
+    def _add_named(
+        self, named: dict[Place, list[Cell]], formulas: list[Formula], units: ColumnUnits
+    ) -> None:
+        """Add the amounts that the text speaks of. A formula or a term must use each number."""
         for place, cells in named.items():
             is_tied = any(place in formula.places for formula in formulas)
             is_used = is_tied or not self.operands.isdisjoint(map(id, cells))
@@ -59,6 +68,10 @@ class TableReader(Component):
                 raise MisreadingError("nothing ties this to the other amounts", cells[0].span)
             if is_tied or any(map(self._is_amount, cells)):
                 self.amounts[place] = self._amount(place, cells, units, cells[0].span)
+
+    def _add_formulas(self, formulas: list[Formula], units: ColumnUnits) -> None:
+        """Add the formulas, with an unknown for each place that the text does not speak of."""
+        span = self._question().span
         for relation, slots in formulas:
             for place in (p for found in slots.values() for p in found if p not in self.amounts):
                 self.amounts[place] = self._amount(place, [], units, span)
@@ -66,9 +79,6 @@ class TableReader(Component):
             self.story.relate(relation, span, None, signed=False, whole=False, **filled)
             if relation != self.table.name:
                 self.story.assume(_ALL_TOLD, span)
-        for mention in self.cells.mentions:
-            self._hand_over(mention)
-        return [self._rest(number, told) for number, told in enumerate(self.sentences)]
 
     def check(self, target: Amount) -> None:
         """Rule out a reading with too few equations, and one that only repeats a number."""

@@ -1,7 +1,7 @@
 """Finds the opening sentences of a table that only set its scene, and so may be skimmed.
 
-A table concludes nothing from silence, so its scene may tell of any doing. It may also count the
-rows: "A bank offers two plans".
+General clauses conclude nothing from silence, so their scene may tell of nearly any doing. It may
+also count the rows: "A bank offers two plans".
 """
 
 from collections.abc import Iterator
@@ -13,10 +13,10 @@ from core.engine.lexicon.tables import Table
 from core.engine.model.statements import Cell, Clause, Number, Phrase
 from core.engine.parse.tokens import TALK, TALK_VERB, Token
 from core.engine.reading.marks import Mark
-from core.engine.reading.small_talk import NOUNS, VERBS, can_be, lemmas_of
+from core.engine.reading.stakes import NOUNS, VERBS, can_be, lemmas_of
 
 _OPEN = (*NOUNS, *VERBS, "NAME", "MODIFIER")
-_TELLING = ("telling_in_a_scene", "not_row", "opaque", "price_term")  # classes of words
+_TELLING = ("telling_in_a_scene", "paying_out", "not_row", "opaque", "price_term")  # of words
 _FEW = (2, 3)  # rows
 
 
@@ -32,8 +32,10 @@ def skimmed(tokens: list[Token], table: Table, lexicon: Lexicon) -> list[tuple[o
     counts = list(_numbers(tokens))
     if any(lexicon.fits(token.word, f"not_{table.name}") for token in tokens):
         return []
-    if not (counts and table.verbs):
-        return [] if counts else [(talk,)]
+    if not table.verbs:  # a total of its set sentences may take in what the scene tells of
+        return [(talk,)] if all(can_be(token, TALK, TALK_VERB) for token in tokens) else []
+    if not counts:
+        return [(talk,)]
     marks = (Mark.SUBJECT,) if table.subject == "own" else ()
     tally = Cell(talk.span, factor=counts[0], of=Phrase(talk.span, determiner="the"), marks=marks)
     return [(talk, Cell(talk.span, marks=(Mark.FIRST,)), tally)]

@@ -1,26 +1,20 @@
-"""Checks the words of general clauses that name no row: who does what, and where and when.
+"""Checks the phrases of general clauses that name no row: who does it, and where and when.
 
-All of a table's amounts are of one doing, by one party, in one setting. So each such word must
-agree with those before it, and the question can bring up nothing new.
+All of a table's amounts are of one party, in one setting. So each such phrase must agree with
+those before it, and the question can bring up nothing new.
 """
 
-from collections.abc import Sequence
-
 from core.common.errors import NOWHERE, MisreadingError
-from core.engine.lexicon.tables import ANY_VERB, MIXED, class_of
 from core.engine.model.forms import COUNT
 from core.engine.model.statements import Phrase, Topic, revised
 from core.engine.reading.marks import Mark
-from core.engine.reading.reference.pronouns import GENDERS
-from core.engine.reading.tables.clauses import Clauses, Naming, TableClause, is_owned
-from core.engine.reading.tables.columns import Columns, is_linking
-from core.engine.reading.tables.rows import Mention, Rows
+from core.engine.reading.tables.clauses import Naming, TableClause, is_owned
+from core.engine.reading.tables.deeds import BUYING, SELLING, Deeds
+from core.engine.reading.tables.rows import Rows
 
 _SORTS: tuple[str, ...] = ("person", "time", "occasion", "venue")  # a setting has one of each
 _AIM = "aim"  # the sort of what something is done for, of which there may be several
 _VARYING = ("person", "time", "occasion", _AIM)  # where each clause is of a deal of its own
-_EXIST = "exist"  # the verb of "there are"
-_INCOME = "income"  # the deed of whoever makes, gets or collects money
 
 
 def _is_each(naming: Naming) -> bool:
@@ -30,156 +24,49 @@ def _is_each(naming: Naming) -> bool:
 class Setting:
     """Keeps what has been told of a problem's setting."""
 
-    def __init__(self, told: Clauses, columns: Columns, rows: Rows, scene: frozenset[str]) -> None:
-        self.told, self.table, self.rows, self.columns = told, columns.table, rows, columns
-        self.fits, self.is_open = told.fits, ANY_VERB in self.table.verbs
+    def __init__(self, deeds: Deeds, rows: Rows, scene: frozenset[str]) -> None:
+        self.deeds, self.told, self.columns, self.rows = deeds, deeds.told, deeds.columns, rows
+        self.table, self.fits = deeds.table, deeds.fits
         self.phrases: list[tuple[str, frozenset[str], TableClause]] = []  # each with its sort
         self.scene = rows.agreement.standard(scene)  # the words that come before every amount
         self.goods: frozenset[str] | None = None  # what is counted, if the rows are who have it
-        self.sellers: list[Naming] = []
-        self.are_apart = any(Mark.ELSEWHERE in clause.marks for clause in told.found)
-        self.is_buying = False
+        self.are_apart = any(Mark.ELSEWHERE in clause.marks for clause in self.told.found)
         self.is_settled = False  # an amount has been told that is not just a row's rate
 
-    def check(self, mentions: Sequence[Sequence[Mention]]) -> None:
-        """Check the clauses, given the amounts of each. Raise MisreadingError at a stray word."""
-        clauses, seen = self.told.found, set[Naming]()
-        deeds = [self._deeds(*pair) for pair in zip(clauses, mentions, strict=True)]
-        start = next(n for n, found in enumerate(mentions) if any(not m.cell.factor for m in found))
-        if self.table.subject != "own":  # the first only set the scene, but "sold figs"
-            later = set[str]().union(*deeds[start:])
-            scene = zip(clauses, deeds[:start], strict=False)
-            deeds[:start] = [own if self._is_dealing(c, own) else own & later for c, own in scene]
-        self.is_buying = any(
-            self.fits(deed, "done_by_a_buyer") for found in deeds for deed in found
-        )
-        for position, (clause, found, own) in enumerate(zip(clauses, mentions, deeds, strict=True)):
-            if self.is_open and position > start and own - {_EXIST} and not found:
-                raise MisreadingError("this may change the amounts", clause.span)
-            self._check_subject(clause, own)
-            self._check_whole_cost(clause, found)
+    def check(self) -> None:
+        """Check the clauses in order. Raise MisreadingError at a stray word."""
+        seen = set[Naming]()
+        for clause, mentions in self.deeds.mentions.items():
+            self._check_subject(clause)
+            self._check_whole_cost(clause)
             for naming in (n for n in clause.namings if not n.rows and n not in seen):
-                if position < start and self._sets_the_scene(naming):
+                if clause in self.deeds.scene and self._sets_the_scene(naming, clause):
                     self.scene |= self.rows.telling(naming.phrase)
                 else:
                     seen.add(naming)
                     self._check_phrase(naming, clause)
-            told = (m for m in found if not m.cell.factor and not clause.asked)
+            told = (m for m in mentions if not m.cell.factor and not clause.asked)
             self.is_settled |= any(self.table.column(m.column).adds for m in told)
-        amounts = [mention for found in mentions for mention in found]
-        self._check_deeds(deeds, amounts)
-        self._check_pursuits(amounts)
-        self._check_goals()
-        self._check_ends()
+        self.deeds.check(has_object=bool(self.phrases))
+        if self.are_apart:
+            self._check_ends()
+        elif self.table.subject == "own":
+            self._check_goals()
         self._check_rated()
         self._check_carriers()
         self._check_tense()
-        self._check_mood(mentions)
-        self._check_money(amounts)
-
-    def _is_dealing(self, clause: TableClause, deeds: set[str]) -> bool:
-        """Say whether a clause of the scene tells that the things were bought, or sold."""
-        is_trade = any(
-            self.fits(d, "done_by_a_buyer") or self.fits(d, "done_by_a_seller") for d in deeds
-        )
-        return bool(clause.rows) and clause.is_past and is_trade
-
-    def _deeds(self, clause: TableClause, mentions: Sequence[Mention]) -> set[str]:
-        """Return what is done in a clause. To charge or to hold so much for each is no deed."""
-        found = {word for word in clause.words if self.fits(word, "of_a_deed")}
-        for verb, naming in clause.verbs:
-            word = verb.attribute
-            own = [m for m in mentions if clause.verb.get(id(m.cell)) is verb] or mentions
-            told = [m for m in own if m.cell.number] or own
-            is_price = bool(own) and all(map(self._is_price, told))
-            if is_price and self.fits(word, "pricing_verb") and not self._is_buyer(clause, word):
-                is_selling = self.fits(word, "done_by_a_seller") and Mark.PASSIVE not in verb.marks
-                self.sellers += [clause.subject] if clause.subject and is_selling else []
-            elif self.table.rates and self.fits(word, "taking_verb") and self._is_money(own[:1]):
-                found.add(_INCOME)
-            elif not (naming.rows or self._is_linking(word)):
-                found.add(word)
-        return found - {_EXIST} or found  # "there were 9 sold"
-
-    def _is_price(self, mention: Mention) -> bool:
-        """Say whether an amount is a row's own rate or fee."""
-        column = self.table.column(mention.column)
-        return column.own and bool(column.per or self._is_money([mention]))
-
-    def _is_linking(self, verb: str) -> bool:
-        """Say whether a verb only links or measures, and the table does not list it as a doing."""
-        is_listed = any(self.fits(verb, class_of(entry)) for entry in self.table.verbs)
-        return is_linking(verb, self.told.lexicon) and not is_listed
-
-    def _is_buyer(self, clause: TableClause, verb: str) -> bool:
-        """Say whether one person pays. That adults pay $8 only tells of a price."""
-        payer = clause.subject.phrase if clause.subject else Phrase()
-        return self.fits(verb, "done_by_a_buyer") and bool(payer.name or payer.pronoun in GENDERS)
-
-    def _is_money(self, mentions: Sequence[Mention]) -> bool:
-        columns = (self.table.column(m.column).top or m.column for m in mentions)
-        return any(self.columns.sorts.get(name) == "money" for name in columns)
-
-    def _check_deeds(self, deeds: list[set[str]], amounts: Sequence[Mention]) -> None:
-        """Check that the verbs are all of one of the table's classes, or else all the same."""
-        pairs = zip(self.told.found, deeds, strict=True)
-        told = {deed for clause, own in pairs if not clause.asked for deed in own}
-        verbs = (told or {_EXIST}).union(*deeds)
-        telling = {verb for verb in verbs if not self.fits(verb, "any_deed")}
-        is_one = len(telling) == 1 or not (telling or self.phrases)  # "does a puzzle" is no job
-        particular = {verb for verb in verbs if self.fits(verb, "particular_deed")}
-        is_dealing = self.is_open and any(self.table.column(n).adds for n in self.table.columns)
-        if (
-            is_dealing
-            and not self.told.has_joint
-            and (len(particular) > 1 or self._are_new(particular))
-        ):
-            raise MisreadingError("the text does not tell of this doing", NOWHERE)
-        rates = [m for m in amounts if m.column in self.table.rates]
-        is_mixed = any(self.rows.whole in rate.rows for rate in rates)
-        is_priced = self._is_money([rate for rate in rates if not rate.cell.determiner])
-        is_stock = self.is_open and all(self.fits(deed, "keeping_verb") for deed in told)
-        if is_stock and not (is_priced or is_mixed) and self._are_new(verbs - told):
-            raise MisreadingError("the text does not tell of this doing", NOWHERE)
-        for entry in self.table.verbs:
-            if entry.startswith(MIXED) and not is_mixed:
-                continue
-            name = class_of(entry)
-            is_of_the_class = all(self.fits(verb, name) for verb in verbs)
-            if (
-                len(verbs) == 1
-                if entry == ANY_VERB
-                else is_of_the_class and (is_one or not entry.startswith("one "))
-            ):
-                return
-        raise MisreadingError("these are not all of one doing", NOWHERE)
-
-    def _are_new(self, deeds: set[str]) -> bool:
-        """Say whether some deeds are more than to be or to have, and not those of the scene."""
-        scene = {v.attribute for c in self.told.found if not c.asked for v, _ in c.verbs}
-        return not all(self.fits(deed, "keeping_verb") for deed in deeds - scene)
-
-    def _check_pursuits(self, amounts: Sequence[Mention]) -> None:
-        """Check that, if one row is to walk and one to run, neither is taken to hold for both."""
-        is_alike = any(self.fits(m.column, "of_one_pursuit") for m in amounts)
-        verbs = [(c, v.attribute) for c in self.told.found for v, _ in c.verbs]
-        verbs += [(c, n.phrase.noun) for c in self.told.found for n in c.namings if n.phrase.plural]
-        pursuits = [(clause, word) for clause, word in verbs if self.fits(word, "pursuit")]
-        is_shared = is_alike or not all(clause.rows for clause, _ in pursuits)
-        if is_shared and self.table.subject != "own" and len({word for _, word in pursuits}) > 1:
-            raise MisreadingError("this may be of one of the things", pursuits[-1][0].span)
 
     def _check_goals(self) -> None:
         """Check that the place for which one sets out is not the one that another leaves."""
-        places = [n.phrase for n in self.told.mentioned if not (n.rows or self.are_apart)]
+        places = [n.phrase for n in self.told.mentioned if not n.rows]
         goals = {self.rows.telling(p) for p in places if Mark.GOAL in p.marks}
-        for place in places if self.table.subject == "own" else ():
+        for place in places:
             if Mark.GOAL not in place.marks and self.rows.telling(place) in goals:
                 raise MisreadingError("they may not go the same way", place.span)
 
     def _check_ends(self) -> None:
         """Check that two who start apart share no place and no goal, and name just two ends."""
-        clauses = self.told.found if self.are_apart else ()
+        clauses = self.told.found
         places = [(c, n.phrase) for c in clauses for n in c.namings if n.phrase.name and not n.rows]
         visits = {
             (*c.rows, p.name.lower(), Mark.GOAL in p.marks) for c, p in places if len(c.rows) == 1
@@ -211,10 +98,11 @@ class Setting:
         if sum(not nouns.isdisjoint(sort.split()) for sort in sorts) > 1:
             raise MisreadingError("these are not all of one sort of thing", NOWHERE)
 
-    def _check_whole_cost(self, clause: TableClause, mentions: Sequence[Mention]) -> None:
+    def _check_whole_cost(self, clause: TableClause) -> None:
         """Check that a cost with a fee in it is not said to be of the fee, or of the rest."""
         parts = self.told.lexicon.nouns.members(f"part_of_{self.table.name}")
-        is_sum = all(self._is_money([m]) and not self.table.column(m.column).own for m in mentions)
+        mentions, is_money = self.deeds.mentions[clause], self.deeds.is_money
+        is_sum = all(is_money([m]) and not self.table.column(m.column).own for m in mentions)
         if parts and mentions and is_sum:
             rated = {naming.phrase.noun for naming in self.told.mentioned if _is_each(naming)}
             for phrase in (n.phrase for n in clause.namings if n.phrase.noun in {*parts, *rated}):
@@ -225,67 +113,46 @@ class Setting:
         clauses = self.told.found
         states = [(c, v) for c in clauses for v, _ in c.verbs if self.fits(v.attribute, "state")]
         is_timed = any(sort == "time" for sort, _, _ in self.phrases)
-        is_timed |= self.is_open and any(Mark.NOW in clause.words for clause in clauses)
+        is_timed |= self.table.is_open and any(Mark.NOW in clause.words for clause in clauses)
         if is_timed and len({Mark.PAST in (*c.marks, *verb.marks) for c, verb in states}) > 1:
             raise MisreadingError("these may be of different times", states[-1][1].span)
 
-    def _check_mood(self, mentions: Sequence[Sequence[Mention]]) -> None:
-        """Check that the amounts are all facts, or all plans. What is to be mixed may be either."""
-        sums = [
-            clause
-            for clause, found in zip(self.told.found, mentions, strict=True)
-            if not (clause.asked or Mark.JOINT in clause.marks)
-            and any(self.table.column(m.column).adds for m in found)
-        ]
-        if self.is_open and len({Mark.PLAN in clause.marks for clause in sums}) > 1:
-            raise MisreadingError("some of this is only planned", NOWHERE)
-        is_ahead = any(c.asked and Mark.PLAN in c.marks for c in self.told.found)
-        is_done = any(clause.is_past for clause in sums)
-        if self.is_open and is_ahead and is_done and not self.told.has_joint:
-            raise MisreadingError("this is asked of another time", NOWHERE)
-
-    def _check_money(self, mentions: Sequence[Mention]) -> None:
-        """Check that money which someone has is the value of coins, and of nothing with a price."""
-        held = {key for c in self.told.found for key, v in c.verb.items() if v.attribute == "have"}
-        rates = [m for m in mentions if self.table.column(m.column).per]
-        for mention in mentions if any(not rate.cell.of for rate in rates) else ():
-            is_money = self.columns.sorts.get(mention.column) == "money" and not mention.cell.name
-            if is_money and id(mention.cell) in held and self.is_open:
-                raise MisreadingError("this may be other money", mention.cell.span)
-        are_coins = self._is_money(rates) and all(rate.cell.determiner for rate in rates)
-        for clause in self.told.found if are_coins else ():
-            words = (*clause.words, *(verb.attribute for verb, _ in clause.verbs))
-            if any(self.fits(word, "of_a_purchase") for word in words):
-                raise MisreadingError("coins have a value, and no price", clause.span)
-
-    def _check_subject(self, clause: TableClause, deeds: set[str]) -> None:
+    def _check_subject(self, clause: TableClause) -> None:
         """Check who does a deed: not a seller if it is to buy, nor a row if another does it."""
-        subject, verbs = clause.subject, [verb for verb, _ in clause.verbs[:1]]
-        is_active = any(v.attribute in deeds and Mark.PASSIVE not in v.marks for v in verbs)
+        subject, deeds = clause.subject, self.deeds.of[clause]
+        is_active = not (clause.is_passive or deeds.isdisjoint(clause.verb_words[:1]))
         if not (subject and is_active) or subject.is_counted:
             return
-        if self._is_seller(subject):
-            is_wrong = not subject.rows and any(
-                self.fits(deed, "done_by_a_buyer") for deed in deeds
-            )
-        else:
-            is_one = subject.rows and self.rows.whole not in subject.rows
-            is_other = is_one and "party" in self.rows.agreement.first and not self.is_buying
-            is_wrong = bool(is_other) and self.told.is_person(subject.phrase)
-            is_hired = self.is_buying and self.sellers and not subject.rows
-            is_wrong |= bool(is_hired) and any(
-                self.fits(deed, "done_by_a_seller") for deed in deeds
-            )
-            if not subject.rows and self.fits(subject.phrase.noun, "venue"):
-                self._add_party(subject.phrase)
-        if is_wrong:
+        is_seller = self._is_seller(subject)
+        if self._is_a_bystander(subject) or self._is_on_the_wrong_side(subject, deeds):
             raise MisreadingError("someone else does this", subject.phrase.span)
+        if not (is_seller or subject.rows) and self.fits(subject.phrase.noun, "venue"):
+            self._add_party(subject.phrase)
 
-    def _sets_the_scene(self, naming: Naming) -> bool:
+    def _is_a_bystander(self, subject: Naming) -> bool:
+        """Say whether a subject is a row of people, where the text has another who deals."""
+        is_row = bool(subject.rows) and self.rows.whole not in subject.rows
+        has_party = "party" in self.rows.agreement.first and not self.deeds.is_buying
+        is_person = self.told.is_person(subject.phrase) and not self._is_seller(subject)
+        return is_row and has_party and is_person
+
+    def _is_on_the_wrong_side(self, subject: Naming, deeds: set[str]) -> bool:
+        """Say whether the seller is said to buy, or someone else to sell."""
+        if self._is_seller(subject):
+            return not subject.rows and self.deeds.some(deeds, BUYING)
+        is_customer = self.deeds.is_buying and bool(self.deeds.sellers) and not subject.rows
+        return is_customer and self.deeds.some(deeds, SELLING)
+
+    def _sets_the_scene(self, naming: Naming, clause: TableClause) -> bool:
         """Say whether a phrase ahead of every amount is no time, and no further kind of thing."""
         phrase = naming.phrase
-        is_kind = phrase.plural and Mark.SETTING not in phrase.marks and not self._is_party(naming)
+        is_goods = phrase.plural or self._is_a_purchase(clause)
+        is_kind = is_goods and Mark.SETTING not in phrase.marks and not self._is_party(naming)
         return not (is_kind or self.fits(phrase.noun, "time") or self.table.subject == "own")
+
+    def _is_a_purchase(self, clause: TableClause) -> bool:
+        """Say whether a clause may add to what is spent on the rows: "Ann bought a hat"."""
+        return self.table.is_open and self.deeds.some(clause.verb_words, "paying_out")
 
     def _is_party(self, naming: Naming) -> bool:
         """Say whether a phrase is of who deals. People may be one more kind, if the rows are."""
@@ -306,7 +173,7 @@ class Setting:
         if naming.is_counted and not self.told.has_kinds(rows):
             self._add_goods(phrase, clause)
         elif self._is_party(naming) and not (phrase.plural and rows.is_common(phrase)):
-            if not (self.is_buying and self._is_seller(naming)):
+            if not (self.deeds.is_buying and self._is_seller(naming)):
                 self._add_party(phrase)
         elif not rows.is_common(phrase):
             if naming.is_counted or not self._may_be_setting(naming, clause):
@@ -318,31 +185,38 @@ class Setting:
         phrase = naming.phrase
         if phrase.noun and any(row.noun == phrase.noun for row in self.rows.rows):
             return False  # "the third jar"
+        if clause in self.deeds.scene and self._is_a_purchase(clause):
+            return Mark.SETTING in phrase.marks or naming is clause.subject
         if phrase.plural:
             is_sum = any(a.number and self.columns.of(a)[0].adds for a in clause.amounts)
             is_job = self.table.subject == "own" and phrase.determiner == "the"  # "the dishes"
             is_beside = Mark.SETTING in phrase.marks and not is_sum
             is_beside |= is_job and naming not in self.told.subjects
             return is_beside or naming is clause.subject and self.table.subject == "shared"
-        is_placed = Mark.SETTING in phrase.marks or not self.is_open
+        is_placed = Mark.SETTING in phrase.marks or not self.table.is_open
         return bool(is_placed or phrase.determiner or phrase.name or phrase.modifiers)
 
     def _add(self, phrase: Phrase, clause: TableClause) -> None:
         """Add a place, a time or a thing to the setting, unless it is one that was told of."""
-        sort, words = self._sort(phrase), self._words(phrase)
+        sort = self._sort(phrase)
         if self._is_told(phrase) or self.table.subject == "any" and sort in _VARYING:
             return
         rivals = (told for own, _, told in self.phrases if own == sort != _AIM)
         has_rival = any(told is not clause or sort == "time" for told in rivals)
+        is_for_sale = sort in ("", _AIM, "occasion") or self.fits(phrase.noun, "meal")
+        is_bought = is_for_sale and self._is_paid_for(phrase, clause)
+        if has_rival or is_bought or self._comes_too_late(phrase, sort, clause):
+            raise MisreadingError("this is not what was told of", phrase.span)
+        self.phrases.append((sort, self._words(phrase), clause))
+
+    def _comes_too_late(self, phrase: Phrase, sort: str, clause: TableClause) -> bool:
+        """Say whether a phrase is new after a sum has been told, and is not taken for granted."""
         is_doer = sort == "venue" and clause.subject and clause.subject.phrase is phrase
-        is_late = self.is_settled and not is_doer or self.told.asks_back(clause)
         is_known = phrase.determiner == "the" or is_owned(phrase)
         is_granted = is_known and (sort == "occasion" or sort == "venue" and not clause.asked)
-        is_late &= not (is_granted or words <= self.scene and phrase.determiner != "a")
-        is_for_sale = sort in ("", _AIM, "occasion") or self.fits(phrase.noun, "meal")
-        if has_rival or is_late or is_for_sale and self._is_paid_for(phrase, clause):
-            raise MisreadingError("this is not what was told of", phrase.span)
-        self.phrases.append((sort, words, clause))
+        if is_granted or self._words(phrase) <= self.scene and phrase.determiner != "a":
+            return False
+        return self.is_settled and not is_doer or self.told.asks_back(clause)
 
     def _sort(self, phrase: Phrase) -> str:
         """Return the sort of a phrase of the setting. Rows that each do a thing share all of it."""
@@ -354,7 +228,7 @@ class Setting:
 
     def _is_paid_for(self, phrase: Phrase, clause: TableClause) -> bool:
         """Say whether a phrase is what some money went on: "paid $9 for lunch"."""
-        is_paying = any(self.fits(verb.attribute, "done_by_a_buyer") for verb, _ in clause.verbs)
+        is_paying = self.deeds.some(clause.verb_words, BUYING)
         is_sum = any(a.number and not a.name and self.columns.is_money(a) for a in clause.amounts)
         return is_paying and is_sum and max(self.table.rows) > 0 and Mark.SETTING in phrase.marks
 
@@ -377,10 +251,9 @@ class Setting:
             self.rows.agreement.check(Topic(phrase.span, "party", phrase))
 
     def _is_seller(self, naming: Naming) -> bool:
-        words = self.rows.telling(naming.phrase)
-        return any(
-            naming is s or words and words == self.rows.telling(s.phrase) for s in self.sellers
-        )
+        words, sellers = self.rows.telling(naming.phrase), self.deeds.sellers
+        names = (self.rows.telling(seller.phrase) for seller in sellers)
+        return naming in sellers or bool(words) and words in names
 
     def _words(self, phrase: Phrase) -> frozenset[str]:
         """Return the words of a phrase of the setting. To paint the rooms is not to paint one."""

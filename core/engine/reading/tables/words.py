@@ -9,7 +9,7 @@ from core.engine.lexicon.tables import class_of
 from core.engine.model.statements import Number
 from core.engine.parse.open_verbs import verb_of
 from core.engine.parse.tokens import Token, Value, Vocabulary
-from core.engine.reading.small_talk import NOUNS, VERBS
+from core.engine.reading.stakes import NOUNS, VERBS
 
 _Values = Mapping[str, tuple[Value, ...]]
 
@@ -62,14 +62,7 @@ def _as_open_word(word: str, is_unknown: bool, vocabulary: Vocabulary) -> _Value
 def _barred(before: Token, token: Token, after: Token, lexicon: Lexicon) -> Iterator[str]:
     """Yield the ways to take a word that could only make a parse that falls."""
     last, own, following = before.values, token.values, after.values
-    nouns = (*own.get("NOUN", ()), *own.get("NOUNS", ())) or (token.word,)
-    if (
-        all(lexicon.fits(str(noun), "naming_an_amount") for noun in nouns)
-        or "UNIT" in own
-        and ("NUMBER" in last or before.word in ("per", "/"))
-        or "AUXILIARY" in own
-        and "BASE" in following  # "can fill"
-    ):
+    if _names_no_thing(before, token, after, lexicon):
         yield from _NAMING
     if "GERUND" in own and lexicon.fits(before.word, "before_a_doing"):
         yield "NOUN"
@@ -82,6 +75,16 @@ def _barred(before: Token, token: Token, after: Token, lexicon: Lexicon) -> Iter
         yield from ("NAME", "PERSON")  # "a bill"
     if token.word == "a" and (token.text == "a" or before is _EDGE and _opens_a_noun(following)):
         yield from ("LETTER", "NAME")
+
+
+def _names_no_thing(before: Token, token: Token, after: Token, lexicon: Lexicon) -> bool:
+    """Say whether a word is one for an amount, a unit after a number, or a modal before a verb."""
+    own = token.values
+    nouns = (*own.get("NOUN", ()), *own.get("NOUNS", ())) or (token.word,)
+    is_counted = "NUMBER" in before.values or before.word in ("per", "/")
+    is_unit = is_counted and ("UNIT" in own or token.word == "times" and after.word == "as")
+    is_modal = "AUXILIARY" in own and "BASE" in after.values
+    return is_unit or is_modal or all(lexicon.fits(str(n), "naming_an_amount") for n in nouns)
 
 
 def _opens_a_noun(word: _Values) -> bool:
