@@ -132,8 +132,9 @@ class Rows:
     def is_common(self, phrase: Phrase) -> bool:
         """Say whether a phrase may stand for all the rows, as "fruit" does for figs and plums."""
         words, head = self.telling(phrase), self._head(phrase) if phrase.plural else ""
-        pairs = product(words - self._common(), self.rows or [None])
-        is_common = all(row and self._takes_in(word, row, word == head) for word, row in pairs)
+        pairs = product(new_words := words - self._common(), self.rows)
+        is_common = all(self._takes_in(word, row, word == head) for word, row in pairs)
+        is_common = is_common and bool(self.rows or not new_words)
         self.called |= words if is_common else set()
         return is_common
 
