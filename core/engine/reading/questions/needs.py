@@ -133,8 +133,9 @@ class Needs(Component):
         """Return what is needed by the story's rates, less what the one who needs it has."""
         story, routes = self.story, self.routes
         held = [t for t in told if t.is_count or not t.marked(Mark.CONTENTS)]
-        is_hers = all(t.who == lot.who and (t.is_count or t.does("gains")) for t in held)
-        if not (held and is_hers and lot.does("need", "get", "buy")):
+        if not (
+            held and all(_is_had_by(lot.who, t) for t in held) and lot.does("need", "get", "buy")
+        ):
             return None
         need = story.reframe(lot.copy(measures=lot.measures, word="need"), "need")
         links = routes.from_story(need, start := routes.in_story(need))
@@ -266,6 +267,11 @@ class Needs(Component):
             return found
         if self.lexicon.verbs.can(verb, "travel") and (rest := self.remainders.left_over(lot)):
             return rest
+        return self._left_of_stock(lot, verb)
+
+    def _left_of_stock(self, lot: Draft, verb: str) -> Amount:
+        """Return what remains of a stock, once each doing of a verb is taken from it."""
+        story = self.story
         done = [t for t in story.told if t.word == verb or predicate(t) == ("act", "")]
         if {verb} < {noun_in(t, "doing") for t in story.told if t.is_count} - {""}:
             raise unsupported("what is left of one task among several", lot.span)
@@ -278,6 +284,10 @@ class Needs(Component):
         if not any(found.is_count and found.who == lot.who for found in told):
             lot.slots.pop("who", None)
         return self.references.total_of(lot)
+
+
+def _is_had_by(who: Thing | None, lot: Draft) -> bool:
+    return lot.who == who and (lot.is_count or lot.does("gains"))
 
 
 def _check_one_goal(goals: list[Draft], done: list[Draft], asked: Draft) -> None:

@@ -96,8 +96,8 @@ class Payments(Component):
         """Read "gets $3 in change" as what was handed over, less what was paid."""
         sum_, change = fact.thing, phrase_in(fact, "in")
         is_change = change and change.noun == "change" and len(fact.roles) == 1 and self.tenders
-        is_change = is_change and not has_mark(fact, Mark.NOT, Mark.PLAN, Mark.MUST, Mark.CAN)
-        if not (is_change and sum_ and sum_.number and self.measure(sum_) == "money"):
+        is_real = not has_mark(fact, Mark.NOT, Mark.PLAN, Mark.MUST, Mark.CAN)
+        if not (is_change and is_real and sum_ and sum_.number and self.measure(sum_) == "money"):
             return False
         self.cite("change")
         told = self.story.number(sum_.number, self.unit(sum_))

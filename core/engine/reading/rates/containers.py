@@ -121,11 +121,9 @@ class Containers(Component):
         noun, fits = containers.noun, self.fits
         is_paid_for = containers.does("buy") and "money" in self._asked()
         is_packed = fits(noun, "packaging") and not (fits(noun, "food") or noun in bare)
-        if (
-            containers.content
-            or is_packed
-            and not (is_paid_for or containers.marked(Mark.CONTENTS))
-        ):
+        is_small = fits(noun, "innermost") and all(fits(n, "packaging") for n in self._asked())
+        is_beside = is_paid_for or is_small or containers.marked(Mark.CONTENTS)
+        if containers.content or is_packed and not is_beside:
             return [Goods(containers.content or Thing())]
         sorts = [sort for sort in self.lexicon.nouns.members("natural_kind") if fits(noun, sort)]
         parts = [rate for rate in sizes if rate.lot.noun in self.lexicon.facts]

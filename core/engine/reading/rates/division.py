@@ -261,26 +261,25 @@ class EqualShares(Component):
 
     def _total(self, lot: Draft, per: Goods, told: list[Draft], is_subject: bool) -> Amount | None:
         """Return what is divided if no event shares it out: the total of a verb, or a stock."""
-        is_receiving = self._is_receiving(lot)
         if lot.what is None and per.kind and not all(self._is_of(t, per.kind) for t in told):
             return None
-        same = [
-            t for t in told if t.frame == lot.frame and lot.verb in ("", t.verb) and not t.is_count
-        ]
-        if is_receiving and lot.who is None:
-            same = [found for found in same if not _is_persons(found)]
         if self._is_a_split_bill(lot, told):
             return self.costs.paid({}, lot.span)
-        if same and (lot.who or not is_subject or not any(map(_is_persons, same))):
+        if same := self._by_its_verb(lot, told, is_subject):
             return self.references.total_of(lot.copy(mode=same[0].mode, measures=lot.measures))
         if lot.does("loses") and any(t.is_count and t.marked(*LATEST) for t in told):
             return self.references.total_of(lot.copy(mode=Mode.ACTUAL, measures=lot.measures))
-        is_had = is_receiving and self._is_for_them(lot, per, told)
-        return (
-            self._stock(lot, per, told)
-            if is_had and self._is_there(lot, per, told, is_subject)
-            else None
-        )
+        is_had = self._is_receiving(lot) and self._is_for_them(lot, per, told)
+        is_there = is_had and self._is_there(lot, per, told, is_subject)
+        return self._stock(lot, per, told) if is_there else None
+
+    def _by_its_verb(self, lot: Draft, told: list[Draft], is_subject: bool) -> list[Draft]:
+        """Return the events with a question's verb. What one person does is not done by each."""
+        same = [t for t in told if t.frame == lot.frame and lot.verb in ("", t.verb)]
+        same = [found for found in same if not found.is_count]
+        if lot.who is None and self._is_receiving(lot):
+            return [found for found in same if not _is_persons(found)]
+        return [] if lot.who is None and is_subject and any(map(_is_persons, same)) else same
 
     def _is_a_split_bill(self, lot: Draft, told: list[Draft]) -> bool:
         """Say whether each pays a share of purchases whose cost they are said to split."""

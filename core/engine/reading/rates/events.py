@@ -37,16 +37,14 @@ class EventRates(Component):
         given = self._take_amount(lot, name)
         if phrase.number and (is_subject or not each.number):
             self._count(lot, per, phrase)
+            lot.further |= is_subject and not is_definite(phrase)  # "4 other guests each eat 2"
         is_closed = is_rest or lot.is_numbered_in(name) or name in lot.measures.keys() & DURATIONS
-        are_others = is_subject and phrase.number and not is_definite(phrase)
-        lot.whole, lot.further = not is_closed, bool(lot.further or are_others) and is_closed
+        lot.whole, lot.further = not is_closed, lot.further and is_closed
         self.kinds.note(self.story.add(lot))
         if is_rest and not phrase.number:
             self.story.equate(lot.amount(name), self.extents.rest(per, lot), fact.span)
-        number, crew = (
-            self.rates.ratio(given, per, Phrase() if is_subject else each, fact.span),
-            None,
-        )
+        every, crew = Phrase() if is_subject else each, None
+        number = self.rates.ratio(given, per, every, fact.span)
         if (second := phrase_in(fact, "per")) and second.noun != each.noun:
             number, per, crew = self._chained(lot, number, (per, phrase), second)
         is_open = lot.whole and not lot.is_count
@@ -54,8 +52,8 @@ class EventRates(Component):
         rate = self.rates.add(lot, lot.main, measure_name(per), number, fact.span, is_open=is_open)
         rate.per_kind, rate.is_their_own, rate.crew = per.kind, is_subject, crew
         self.kinds.rated.update(filter(None, [per.kind]))
-        if each.number and not is_subject and per.measure == COUNT and lot.does("earn", "get"):
-            rate.step = self.story.number(each.number, per.unit)
+        if every.number and per.measure == COUNT and lot.does("earn", "get"):
+            rate.step = self.story.number(every.number, per.unit)
         if lot.whole:
             self._leave_open(rate, fact, per, phrase)
 

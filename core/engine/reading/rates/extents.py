@@ -71,11 +71,8 @@ class Extents(Component):
             return scope.of.amount(COUNT) if scope.of else scope.amount(side)
         kind, hosts = self._kind(rate, side, asked), self.hosts(rate, side, asked)
         told = self.references.mentions(whole and self.references.as_told(whole), measure, [scope])
-        if (
-            rate.is_open
-            and rate.is_doing
-            and (hosts == told != [] or not hosts or side in DURATIONS)
-        ):
+        is_of_all = hosts == told or not hosts or side in DURATIONS
+        if rate.is_open and rate.is_doing and is_of_all:
             return scope.amount(side)  # which `find` ties to the story
         self.references.check_no_subsets(hosts)
         if rate.is_doing:
@@ -115,17 +112,10 @@ class Extents(Component):
     def rest(self, per: Goods, lot: Draft) -> Amount:
         """Return how many "the remaining guests" are: the first ones, less those told of since."""
         kind = self.references.as_told(per.kind or Thing())
-        told = [
-            t
-            for t in self.story.told
-            if t is not lot and t.has_amount and t.mode is not Mode.SUPPOSED
-        ]
-        first, *others = [
-            t for t in told if self.within(t.what, kind) or kind.noun in t.measures
-        ] or [lot]
-        is_stock = (
-            first is not lot and first.what and first.does("state", "gains", "arrives", "idle")
-        )
+        told = [t for t in self.story.told if self.within(t.what, kind) or kind.noun in t.measures]
+        told = [t for t in told if t is not lot and t.has_amount and t.mode is not Mode.SUPPOSED]
+        first, *others = told or [lot]
+        is_stock = first.what and first.does("state", "gains", "arrives", "idle")
         are_gone = all(t.is_change and t.does("departs", "loses") for t in others)
         is_part = len(others) == 1 and _is_taken_from(others[0], first)
         if not (is_stock and others and (are_gone or is_part)):
@@ -139,20 +129,13 @@ class Extents(Component):
     def unrated(self, hosts: Sequence[Draft], top: Thing | None) -> Iterator[Draft]:
         """Yield the lots told beside some hosts that have no rate, and so may add to its top."""
         doings = {(host.frame, host.who) for host in hosts}
+        rated = [top or MONEY, *(host.what for host in hosts)]
         near = {*hosts, *(host.of for host in hosts)}
         for other in self.story.told:
-            is_beside = (other.frame, other.who) in doings and near.isdisjoint(
-                (other, other.of or other)
-            )
-            is_goods = (
-                COUNT in other.measures and not other.whole and self.apart(other.what, top or MONEY)
-            )
-            is_goods = (
-                is_goods
-                and not other.marked(Mark.INDIVIDUAL, Mark.CONTENTS)
-                and all(self.apart(other.what, t.what) for t in hosts)
-            )
-            if is_beside and is_goods:
+            is_beside = (other.frame, other.who) in doings and not near & {other, other.of or other}
+            is_vague = other.whole or other.marked(Mark.INDIVIDUAL, Mark.CONTENTS)
+            is_goods = is_beside and COUNT in other.measures and not is_vague
+            if is_goods and all(self.apart(other.what, kind) for kind in rated):
                 yield other
 
     def find(self, rate: Rate, per: Goods) -> None:

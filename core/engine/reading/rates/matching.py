@@ -88,24 +88,30 @@ class RateMatcher(Component):
             return first.per != "days" and not any(m.span for m in lot.measures.values())
         if any(rate.is_size and other.lot.noun == rate.per for rate, other in (rates, rates[::-1])):
             return False  # what a pack weighs takes in what it holds
-        is_timed = all(rate.per in DURATIONS and rate.lot.who == lot.who for rate in rates)
-        slots = {"what", *({"for", "when"} - lot.slots.keys() if is_timed else ())}
         are_inside = lot.main != COUNT or all(self.within(s.what, lot.what) for s in scopes)
         is_passed_on = first.top != lot.main or self.apart(first.lot.what, lot.what)
-        return (are_inside or is_passed_on) and any(
-            self.apart(*(scope.slots.get(slot) for scope in scopes)) for slot in slots
-        )
+        return (are_inside or is_passed_on) and self._differ(rates, lot)
+
+    def _differ(self, rates: Sequence[Rate], lot: Draft) -> bool:
+        """Say whether two rates are of other things, or are one doer's habits at other times."""
+        is_timed = all(rate.per in DURATIONS and rate.lot.who == lot.who for rate in rates)
+        slots = {"what", *({"for", "when"} - lot.slots.keys() if is_timed else ())}
+        return any(self.apart(*(rate.lot.slots.get(slot) for rate in rates)) for slot in slots)
 
     def feeds(self, source: Rate, rate: Rate, asked: Draft, hosts: Sequence[Draft]) -> bool:
         """Say whether all that one rate gives may be put to the next."""
-        first, second = source.lot, rate.lot
-        doers = {t.who for t in (first, second, asked) if t.who and t.who.sort is Sort.PERSON}
+        doers = {
+            t.who for t in (source.lot, rate.lot, asked) if t.who and t.who.sort is Sort.PERSON
+        }
         if len(doers) > 1 or not (self._is_plain(source, *_PLACES) and self._is_plain(rate)):
             return False
         if source.top == rate.top == "money" and not (source.is_doing or rate.is_doing):
-            return asked.mode is Mode.POSSIBLE  # nothing says that one is traded for the other
-        if not (source.is_doing and rate.is_doing):
-            return True
+            return bool(hosts) and all(host.does("sell") for host in hosts)  # or there is no money
+        return not (source.is_doing and rate.is_doing) or self._leads_to(source, rate, hosts)
+
+    def _leads_to(self, source: Rate, rate: Rate, hosts: Sequence[Draft]) -> bool:
+        """Say whether the doing of one rate is that for which the next one holds."""
+        first, second = source.lot, rate.lot
         if source.top in DURATIONS and rate.per == source.top:
             doings = hosts if source.is_their_own else [first]
             return bool(doings) and all(self.spends_time_on(doing, rate) for doing in doings)
@@ -139,11 +145,8 @@ class RateMatcher(Component):
         scope, forms = rate.lot, self.lexicon.verbs.forms
         doing = scope.slots.get("doing") or scope.slots.get("for") or Thing()
         words = {scope.word, rate.verb, doing.noun, *doing.modifiers} - {""}
-        is_named = len(words) > 1 and scope.does("earn")
-        is_work = told.word == "work" and told.does("work") and not told.what
-        is_work = is_work or self.fits(told.word, "operating") and self._is_a_machine(told)
-        is_paid = scope.does("earn") and not is_named and self.fits(told.word, "labour")
-        if is_work and (scope.does(*_PAID_BY_TIME) or self._is_a_machine(told)) or is_paid:
+        is_paid = scope.does("earn") and len(words) < 2 and self.fits(told.word, "labour")
+        if is_paid or self._is_at_work(told, scope):
             return True
         if scope.does("pay") and self.fits(told.word, "on_hire"):
             return told.marked(Mark.INDIVIDUAL) or bool(told.what) and self.within(told.what, doing)
@@ -153,8 +156,12 @@ class RateMatcher(Component):
             return True  # "did 50 minutes of babysitting"
         return not words.isdisjoint({*dict(forms(told.word)), noun_in(told, "doing")})
 
-    def _is_a_machine(self, lot: Draft) -> bool:
-        return lot.who is not None and lot.who.sort is Sort.PLACE and not lot.what
+    def _is_at_work(self, told: Draft, scope: Draft) -> bool:
+        """Say whether a machine runs, or someone works at what goes on by the hour."""
+        is_work = told.word == "work" and told.does("work") and not told.what
+        if told.who and told.who.sort is Sort.PLACE and not told.what:
+            return is_work or self.fits(told.word, "operating")
+        return is_work and scope.does(*_PAID_BY_TIME)
 
     def is_about(self, lot: Draft, rate: Rate, hosts: Sequence[Draft] = ()) -> bool:
         """Say whether a question is of the doer and the doing that a rate was told of.

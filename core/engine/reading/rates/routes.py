@@ -221,9 +221,6 @@ class Routes(Component):
 
     def _feeds(self, source: Link, rate: Rate, asked: Draft) -> bool:
         hosts = self.extents.hosts(source.rate, source.known, asked)
-        are_prices = all(r.top == "money" and not r.is_doing for r in (source.rate, rate))
-        if are_prices and not (hosts and all(host.does("sell") for host in hosts)):
-            return False  # nothing says that one thing is traded for the other
         return self.matcher.feeds(source.rate, rate, asked, hosts)
 
     def _is_unfixed(self, link: Link, asked: Draft) -> bool:
