@@ -201,6 +201,8 @@ class Remainders(Component):
         """Return the number of those among whom a lot is shared."""
         if "with" in shared.slots and self.fits(noun_in(shared, "with"), "person"):
             raise ambiguous("the one who has them may or may not take a share", shared.span)
+        if shared.who and shared.who.members and "to" not in shared.slots:
+            raise unsupported("what is left among several who share", shared.span)
         if groups := [name for name in shared.measures if name != shared.main]:
             return shared.amount(groups[0])
         if "to" not in shared.slots:

@@ -161,6 +161,8 @@ class TotalQuestions(Component):
         kind = Thing(noun=where.noun, modifiers=where.modifiers)
         told = self.references.mentions(lot.what, lot.main)
         is_filled = any(containers.noun == where.noun for containers in self.rates.filled)
+        if lot.marked(Mark.LEFT):  # whatever has gone, has gone from them
+            told = [t for t in told if not (t.does("loses") and t.slots.keys() <= {"who", "what"})]
         if is_filled and all(t.of and self.within(t.of.what, kind) for t in told):
             self.cite(lot.slots.pop("where", None), lot.slots.pop("who", None))
 

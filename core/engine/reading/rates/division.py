@@ -176,14 +176,13 @@ class EqualShares(Component):
     def of_one_sharer(self, lot: Draft) -> Amount | None:
         """Answer "how many does Mia get?", if she and her 3 friends share some equally."""
         events = [t for t in self.story.told if t.is_change and self._may_be_shared(t, lot)]
-        if len(events) != 1 or not lot.does("get") or lot.slots.keys() != {"who", "what"}:
-            return None
-        (event,), people = events, PEOPLE
-        is_even = event.does("share") and event.marked(Mark.EQUAL) and "to" not in event.slots
-        is_one = (
-            lot.who and lot.who.sort is Sort.PERSON and event.who and lot.who in event.who.members
-        )
-        return self.shared(lot, Goods(people), is_subject=True) if is_even and is_one else None
+        joint = [t for t in events if t.does("share") and t.who and lot.who in t.who.members]
+        joint = [event for event in joint if "to" not in event.slots]
+        if joint and lot.is_count and not lot.marked(Mark.START):
+            raise unsupported("what one of the sharers then has", lot.span)
+        is_plain = lot.does("get") and lot.slots.keys() == {"who", "what"} and _is_persons(lot)
+        is_even = len(events) == 1 and joint and joint[0].marked(Mark.EQUAL)
+        return self.shared(lot, Goods(PEOPLE), is_subject=True) if is_plain and is_even else None
 
     def _period(self, told: list[Draft], per: Goods) -> Amount | None:
         """Return the length of "last week", if that is when it all happened."""

@@ -112,7 +112,8 @@ class RateReader(Component):
         nouns = self.lexicon.nouns
         if per.kind is None:
             return False
-        is_vehicle = self.lots.sense(fact).frame.name == "hold" and self.fits(per.noun, "carriage")
+        is_room = self.lots.sense(fact).frame.name == "hold" or self.fits(thing.noun, "seating")
+        is_vehicle = is_room and self.fits(per.noun, "carriage")
         if per.measure == COUNT and (not nouns.is_animate(per.noun) or is_vehicle):
             return True
         if self.fits(thing.noun, "offspring") and self._is_asked_about(per.kind):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from core.common.errors import ambiguous
 from core.engine.model.forms import COUNT, DURATIONS, Amount, Mode, Sort, Thing
 from core.engine.reading.component import Component
-from core.engine.reading.draft import Draft, noun_in
+from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.marks import AHEAD, BESIDES, LATEST, Mark
 from core.engine.reading.rates.table import Rate, RateTable
 from core.engine.reading.reference.pronouns import SEVERAL
@@ -34,6 +34,10 @@ def _may_have(owner: Thing | None, told: list[Draft]) -> bool:
         not (t.who and t.who.sort is Sort.PERSON) or owner in (t.who, t.slots.get("to"))
         for t in told
     )
+
+
+def _is_stock(lot: Draft) -> bool:
+    return lot.is_count or lot.is_change and lot.does("gains")
 
 
 def _is_done(asked: Draft) -> bool:
@@ -98,7 +102,7 @@ class Supplies(Component):
         """Return the losses from a stock that went to a rate's groups, if any may have."""
         if not (gone := [found for found in told if self._may_be_for(found, rate, asked)]):
             return None
-        is_plain = all(found.is_count or found in gone for found in told)
+        is_plain = all(_is_stock(found) or found in gone for found in told)
         if not (_is_done(asked) and is_plain and all(self._is_for(t, rate, asked) for t in gone)):
             return []
         self.story.assume("all_shared", asked.span)
@@ -165,18 +169,18 @@ class Supplies(Component):
         return _is_done(asked) and (is_dealt or self._is_for(loss, rate, asked))
 
     def _has_stock(self, loss: Draft) -> bool:
-        return any(t.is_count and not self.apart(t.what, loss.what) for t in self.story.told)
+        return any(_is_stock(t) and not self.apart(t.what, loss.what) for t in self.story.told)
 
     def _is_for(self, loss: Draft, rate: Rate, asked: Draft) -> bool:
         """Say whether what leaves a stock goes at a rate, or to its groups."""
         ends = {noun_in(loss, slot) for slot in ("to", "for", "doing") if slot in loss.slots}
         is_spent = self.fits(loss.verb, "expending") or loss.does("pay")
         is_input = rate.is_price or rate.lot.does("need", "use", "pay")
-        verb = loss.word.partition(" ")[0]
-        is_named = verb in (asked.word, rate.lot.word) and not self.fits(asked.word, "expending")
+        is_named = loss.word.partition(" ")[0] in (asked.word, rate.lot.word)
+        is_named |= predicate(loss) == predicate(asked)
         if ends:
             return ends == {rate.per} and _is_spread(loss)
-        return is_named or is_spent and is_input
+        return is_named and not self.fits(asked.word, "expending") or is_spent and is_input
 
     def _is_of_rate(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a lot tells of the doing of a rate, by its doer or by their team."""
