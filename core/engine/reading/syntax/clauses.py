@@ -160,7 +160,7 @@ def _check_dependent(host: Clause, name: str, inner: Clause, lexicon: Lexicon) -
             fault = "this is the object of the gerund"
         case "doing" if inner.verb == "remain" and not inner.objects:
             fault = "'remaining' is an adverb here"
-        case "doing" if inner.objects and _is_a_bare_number_before(thing, inner):
+        case "doing" if inner.objects and _is_a_modifier(host, thing, inner, lexicon):
             fault = "this word describes the noun after it"  # "5 drawing pins"
         case "absolute" if _is_a_sort(inner) and not (thing.number and thing.plural):
             fault = "there is nothing here for these to be part of"
@@ -177,9 +177,13 @@ def _is_inert(subject: Phrase, lexicon: Lexicon) -> bool:
     return bool(subject.noun) and not (subject.determiner or is_animate(subject, lexicon))
 
 
-def _is_a_bare_number_before(thing: Phrase, inner: Clause) -> bool:
-    is_next = inner.span.start == thing.span.end + 1
-    return is_next and thing.number is not None and not (thing.noun or thing.of)
+def _is_a_modifier(host: Clause, thing: Phrase, gerund: Clause, lexicon: Lexicon) -> bool:
+    """Say whether a gerund after a bare number surely describes a noun: "has 5 drawing pins"."""
+    if thing.noun or thing.of or not thing.number or gerund.span.start != thing.span.end + 1:
+        return False
+    spellings = (word for word, form in lexicon.verbs.forms(gerund.verb) if form == "GERUND")
+    is_listed = any(("MODIFIER", word) in lexicon.listed.get(word, ()) for word in spellings)
+    return is_listed or not lexicon.fits(host.verb, "done_while_busy")
 
 
 def _has_the_main_purpose(thing: Phrase, inner: Clause, lexicon: Lexicon) -> bool:

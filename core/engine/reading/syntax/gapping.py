@@ -24,6 +24,7 @@ def each_object(clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     if not first.objects:
         raise MisreadingError("this list has no first member", clause.span)
     things = _things(first, clause.remnants, lexicon)
+    _check_gerunds(first, clause.remnants, lexicon)
     # An opening phrase belongs to every member, and so does one that follows the last alone.
     own = [role for role in first.roles if _is_own(role, things[0], lexicon)]
     shared = _shared(first, own)
@@ -72,6 +73,15 @@ def _things(first: Clause, rest: tuple[Clause, ...], lexicon: Lexicon) -> list[P
     if any(r.link == "but" and not (r.roles or r.objects[0].noun) for r in rest):
         raise unsupported("an exception", rest[0].span)
     return [head, *others]
+
+
+def _check_gerunds(first: Clause, rest: tuple[Clause, ...], lexicon: Lexicon) -> None:
+    """Take the gerund of "and 7 playing darts" for a verb, if the first member has it too."""
+    verbs = [inner.verb for role in first.roles if role.name == "doing" for inner in role.clauses]
+    for member in rest:
+        entries = lexicon.look_up("".join(member.objects[0].modifiers[-1:]))
+        if any(("GERUND", verb) in entries for verb in verbs):
+            raise MisreadingError("this is a verb, as in the first member", member.span)
 
 
 def _shared(first: Clause, own: list[Role]) -> list[Role]:

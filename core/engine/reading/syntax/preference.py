@@ -32,7 +32,7 @@ def rank(
     }
     loose, idioms = (len({*_marked(records, mark)}) for mark in (Mark.LOOSE, Mark.PARTICULAR))
     facts = [told for told in statements if isinstance(told, Fact)]
-    slips = sum(disagrees(fact, lexicon) for fact in facts)
+    slips = sum(disagrees(fact, lexicon) or _lacks_an_article(fact) for fact in facts)
     unlisted = sum(_is_unlisted(fact.verb, lexicon) for fact in facts)
     return (
         -slips,
@@ -125,12 +125,17 @@ def _is_miscut(phrase: Phrase, lexicon: Lexicon) -> bool:
 
 
 def _is_an_odd_subject(fact: Fact, subject: Phrase, lexicon: Lexicon) -> bool:
-    """Say whether a subject is rather part of what comes before: "at a school | picnic"."""
+    """Say whether a subject is rather part of what comes before."""
     if subject.pronoun == "that":
         return fact.verb != "be"  # "from a box | that holds 9"
-    if "AUXILIARY" in lexicon.terminals(subject.noun) and not subject.plural:
-        return not (subject.determiner in ("a", "each") or subject.modifiers)  # "that can | fit"
-    is_opened = any(role.fronted and role.phrase for role in fact.roles)
+    is_one = subject.determiner in ("a", "each") or subject.modifiers or subject.plural
+    return not is_one and "AUXILIARY" in lexicon.terminals(subject.noun)  # "that can | fit"
+
+
+def _lacks_an_article(fact: Fact) -> bool:
+    """Say whether a subject is rather the end of an opening phrase: "at a school | picnic"."""
+    subject = fact.subject or Phrase()
+    is_opened = any(role.fronted and role.phrase for role in fact.roles) or subject.noun == "time"
     return is_opened and bool(subject.noun) and _is_bare(subject) and not subject.plural
 
 

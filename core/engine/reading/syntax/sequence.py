@@ -38,11 +38,22 @@ def _following(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
         raise ambiguous("the text does not say what 'which' stands for", second.span)
     if second.link == "but" and _is_thwarted(first, second, lexicon):
         raise ambiguous("this may call off what was planned", second.span)
+    if _is_an_occasion_for(first, second):
+        raise unsupported("an amount for each time that something happens", second.span)
     if not first.link and _is_a_circumstance(second):
         return _as_circumstance(first, second)
     if Mark.CAUSING in first.marks and Mark.WOULD in second.marks:  # "said that she would"
         return revised(second, marks=(*without(second.marks, Mark.WOULD), Mark.FUTURE))
     return _governed(first, second, lexicon) if first.subject is second.subject else second
+
+
+def _is_an_occasion_for(first: Clause, second: Clause) -> bool:
+    """Say whether a clause is like "each time she goes", whose "each" governs the next one."""
+    rates = [role.phrase for role in first.roles if role.name == "per" and role.fronted]
+    is_opened = any(rate and not has_number(rate) for rate in rates)
+    is_spread = any(role.name == "per" for role in second.roles) or Mark.QUESTION in second.marks
+    is_next = second.link in ("", "none", "and") and any(map(has_number, second.objects))
+    return is_opened and is_next and not (is_spread or any(map(has_number, first.objects)))
 
 
 def _as_circumstance(main: Clause, clause: Clause) -> Clause:
