@@ -33,11 +33,9 @@ class SizesInPassing(Component):
             )
             fact = revised(fact, subject=ticket, per=per)
         fact = revised(fact, roles=tuple(map(self._extent, fact.roles))) if fact.roles else fact
-        if Mark.QUESTION in fact.marks:
-            return [self._all_sections(fact)]
-        if Mark.NOT in fact.marks or fact.per:
+        if Mark.QUESTION in fact.marks or Mark.NOT in fact.marks or fact.per:
             return [fact]
-        found = self._priced_pack(fact) or self._paid_for(fact)
+        found = self._priced_pack(fact)
         return self._sections(fact) or self._members(fact) or [found or self._in_rows(fact) or fact]
 
     def _ticket(self, phrase: Phrase) -> Phrase | None:
@@ -94,17 +92,6 @@ class SizesInPassing(Component):
             return [count, revised(fact, thing=revised(share, of=known))]
         return [count, replaced(fact, book, known)]
 
-    def _all_sections(self, question: Fact) -> Fact:
-        """Read "how long will it take to read a 180-page book?" as asked of 180 pages."""
-        doing = phrase_in(question, "doing")
-        book = doing and doing.of
-        if not (doing and book and (pages := _size(book)) and self.fits(pages.noun, "section")):
-            return question
-        if book.determiner != "a" or book.modifiers or book.roles:
-            return question
-        self.cite(book.noun)
-        return replaced(question, doing, revised(doing, of=revised(pages, plural=True)))
-
     def _priced_pack(self, fact: Fact) -> Fact | None:
         """Read "a pack of 4 pens costs $3" as "4 pens cost $3", unless packs are counted."""
         pack, size = fact.subject, fact.subject and _size(fact.subject)
@@ -119,14 +106,6 @@ class SizesInPassing(Component):
         self.cite(pack.noun, *pack.modifiers)
         goods = revised(size, plural=True, of=pack.of if pack.size else size.of)
         return revised(fact, subject=goods, verb="cost")
-
-    def _paid_for(self, fact: Fact) -> Fact | None:
-        """Read "pays for a $13 book" as buying it."""
-        goods = phrase_in(fact, "for")
-        if fact.verb != "pay" or fact.thing or not (goods and self.measure(goods.size) == "money"):
-            return None
-        self.cite(fact.verb)
-        return revised(dropping(fact, goods), verb="buy", thing=goods)
 
     def _in_rows(self, fact: Fact) -> Fact | None:
         """Read "the chairs are set out in 7 rows of 9" as "there are 7 rows of 9 chairs"."""
