@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role, revised
+from core.engine.reading.assertions.routines import typical_period
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import AHEAD, Mark
@@ -35,7 +36,8 @@ class Paces(Component):
 
     def __init__(self, lots: LotBuilder, facts: Sequence[Fact]) -> None:
         super().__init__(lots)
-        self.told = [fact for fact in facts if Mark.QUESTION not in fact.marks]
+        is_one_period = typical_period(facts, self.lexicon)  # such a story is read without rates
+        self.told = [f for f in facts if Mark.QUESTION not in f.marks and not is_one_period]
         self.rated = {_party(fact) for fact in self.told if fact.per and not _compares(fact)}
 
     def plain(self, fact: Fact) -> list[Fact]:
