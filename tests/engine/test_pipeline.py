@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 import core
+from core.engine import pipeline
 
 both_grammars = pytest.mark.parametrize("grammar", ["v1", "english"])
 
