@@ -5,6 +5,7 @@ from core.engine.reading.finishing import (
     doings,
     implicit,
     namesakes,
+    occasions,
     partitions,
     plans,
     question_time,
@@ -33,6 +34,7 @@ def finish(story: Story) -> None:
 
     # What each lot is, now that the rest of the story is known.
     settings.as_dated(story)
+    occasions.as_sides(story)
     partitions.sort_out(story)
     partitions.close_lists(story)
     doings.settle_doings(story)

@@ -16,6 +16,7 @@ from core.engine.reading.finishing.effects import (
     newcomers,
     nothing_between,
     open_doings,
+    standing_rules,
     still_had,
     uncounted_ones,
 )
@@ -306,6 +307,7 @@ _CHECKS = (
     _nothing_gone,
     nothing_between,
     open_doings,
+    standing_rules,
     bare_comparatives,
     more_of_another_sort,
     other_sorts,

@@ -38,6 +38,16 @@ def open_doings(story: Story, lots: list[Draft]) -> Doubts:
                 yield lot, "the text does not say whether this changes the amount"
 
 
+def standing_rules(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "when she goes out, she swims 9 laps", if it is told how many times she goes."""
+    are_counted = any(t.noun == "occasion" or t.is_numbered_in("occasion") for t in story.told)
+    present = [t for t in story.told if are_counted and not t.marked(Mark.PAST, Mark.RATE)]
+    ruled = {t.sentence for t in present if t.marked(Mark.WHEN, Mark.IF) and not t.has_amount}
+    for lot in present:
+        if lot.sentence in ruled and lot.is_numbered and lot.does("event"):
+            yield lot, "this may happen once, or each time"
+
+
 def _can_change(story: Story, lot: Draft, counts: list[Draft]) -> bool:
     """Say whether a doing may use up counted things, or take counted creatures away."""
     ways = ("loses", "gains") if lot.marked(Mark.FIRST) else ("loses",)  # "baked and ate 5"

@@ -1,5 +1,6 @@
-"""Tells whether a count closes an occasion, whose events the story may tell only after it."""
+"""Relates lots to occasions: a count that closes one, and an event that comes before one."""
 
+from core.engine.model.forms import Thing
 from core.engine.reading.draft import Draft, noun_in
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
@@ -50,3 +51,17 @@ def _is_an_outset(story: Story, clause: Draft) -> bool:
     )
     is_opening = story.lexicon.fits(clause.word, "setting_out") and noun_in(clause, "to") != "home"
     return clause.marked(Mark.WHEN) and (is_from_home and clause.word == "leave" or is_opening)
+
+
+def as_sides(story: Story) -> None:
+    """Let "before May" date an event, if the only other one is in May and no time is asked."""
+    events = [lot for lot in story.told if lot.does("event") and lot.has_amount and not lot.of]
+    is_timed = any(t.is_count or {"when", "before", "after"} & t.slots.keys() for t in story.asked)
+    if len(events) != 2 or is_timed:
+        return
+    for lot, other in (events, events[::-1]):
+        edge = lot.slots.get("before")
+        if edge and edge == other.slots.get("when") and "when" not in lot.slots:
+            lot.slots["when"] = Thing(noun=f"before {edge.noun}")
+            story.cite(lot.slots.pop("before"), by=lot)
+            story.contrast(f"before {edge.noun}", edge.noun)
