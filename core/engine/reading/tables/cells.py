@@ -42,7 +42,7 @@ class Cells:
             if isinstance(record, Topic):
                 self.rows.agreement.check(record)
             elif record.of and Mark.TOTAL in record.marks:
-                self.rows.describe_whole(record.of)
+                self.rows.describe_whole(record.of, is_of_part=Mark.LOOSE in record.marks)
         self.mentions = (
             place_amounts(story, table, self.rows, sentences)
             if is_general

@@ -55,6 +55,7 @@ class Rows:
         self.called = frozenset[str]()  # other words by which the text calls the whole
         self.rated: set[frozenset[str]] = set()  # what the rates are of: the "roll" of "$4 a roll"
         self.is_listed = False  # the text says that there are no others
+        self._is_whole_named = False
         self._words: dict[int, tuple[Phrase, frozenset[str]]] = {}  # by each phrase's identity
 
     @property
@@ -69,13 +70,19 @@ class Rows:
             return False  # boys and girls make up only the young
         return len(pair) == 2 and self.lexicon.nouns.opposed(*pair)
 
-    def describe_whole(self, phrase: Phrase) -> None:
-        """Take a phrase for the whole. Its words then do nothing to tell the rows apart."""
+    def describe_whole(self, phrase: Phrase, *, is_of_part: bool = False) -> None:
+        """Take a phrase for the whole. Its words then do nothing to tell the rows apart.
+
+        That of a part, as in "sold 9 red cups", holds only until the whole is named: "her cups".
+        """
         if phrase.pronoun:
             return
         first = self.agreement.first.setdefault("", phrase)
         if not self.agreement.is_short_for(phrase, first):
             raise MisreadingError("this is not what was told of", phrase.span)
+        if not (is_of_part or self._is_whole_named):
+            first, self._is_whole_named = phrase, True
+            self.agreement.first[""] = phrase
         self.whole.words = self.agreement.standard(written(first))
         self.whole.key = self.whole.key or key_of(phrase.size)
 
