@@ -316,12 +316,9 @@ class Extents(Component):
             denied = [t for t in denied if not (is_sent or is_past and t.id > rate.lot.id)]
         tasks = {noun_in(t, "doing") for t in self.story.told if t.is_count and t.what == kind}
         paid_for = tasks if rate.lot.does("earn") and not rate.verb else {rate.verb}
-        return [
-            told
-            for told in denied
-            if self.within(told.what, kind)
-            if told.word in paid_for or self.matcher.bearing.is_in(told, "turning_up")
-        ]
+        denied = [told for told in denied if self.within(told.what, kind)]
+        undone = [t for t in denied if t.word in paid_for and not self._is_anothers(t, rate.lot)]
+        return [t for t in denied if t in undone or self.matcher.bearing.is_in(t, "turning_up")]
 
     def _present(self, rate: Rate, kind: Thing | None, every: Amount) -> Amount:
         """Return the 3 of "5 were invited, but 2 did not come"."""

@@ -131,7 +131,7 @@ class Routes(Component):
 
     def _after(self, lot: Draft, given: Measure) -> Amount:
         """Return a count "after 3 days", which says how long the story's rates run."""
-        self._run_for(self._number(given, lot.span), given.name, lot.span)
+        self._run_for(self._number(given, lot.span), given.name, lot)
         del lot.measures[given.name]
         lot.slots.pop("after", None)
         return self.references.total_of(lot)
@@ -142,19 +142,27 @@ class Routes(Component):
             raise unsupported("how long a count stays as it is", lot.span)
         story, asked = self.story, lot.measures.pop(lot.main)
         time = story.unknown(lot.span, asked.unit or story.usual_unit(asked.name, None))
-        self._run_for(time, asked.name, lot.span)
+        self._run_for(time, asked.name, lot)
         lot.main, lot.measures[given.name] = given.name, Measure(given.name, given.unit)
         story.equate(self.references.total_of(lot), self._number(given, lot.span), lot.span)
         return time
 
-    def _run_for(self, time: Amount, measure: str, span: Span) -> None:
-        """Let every rate of change whose time is not told run for the same time."""
+    def _run_for(self, time: Amount, measure: str, asked: Draft) -> None:
+        """Let every rate of change whose time is not told run for the same time.
+
+        If that time is yet to come, they run from the stock that there is now.
+        """
+        story = self.story
         running = [r.lot for r in self.rates.told if r.per == measure and r.lot.is_change]
         if not (running := [scope for scope in running if scope.whole]):
-            raise unsupported("a count after a length of time", span)
+            raise unsupported("a count after a length of time", asked.span)
+        later = [t for t in story.told if t.is_count and t.at > running[0].at]
+        is_dated = any(t.marked(Mark.PAST, *AHEAD) or "when" in t.slots for t in later)
+        is_ahead = later and not (is_dated or asked.marked(Mark.PAST))
         for scope in running:
-            self.story.equate(scope.amount(measure), time, span)
+            story.equate(scope.amount(measure), time, asked.span)
             scope.whole = False
+            scope.at = story.moment() if is_ahead else scope.at
 
     def _is_told(self, lot: Draft) -> bool:
         """Say whether the story tells of the amount itself, so that a total must answer."""

@@ -37,7 +37,7 @@ def _may_have(owner: Thing | None, told: list[Draft]) -> bool:
 
 
 def _is_stock(lot: Draft) -> bool:
-    return lot.is_count or lot.is_change and lot.does("gains")
+    return lot.is_count or lot.is_change and lot.does("gains") and not lot.marked(Mark.RATE)
 
 
 def _is_done(asked: Draft) -> bool:
