@@ -252,11 +252,7 @@ class Comparisons(Component):
         """Relate two amounts by a comparison's factor, its gap, or both."""
         story, gap, span = self.story, comparison.gap, comparison.span
         unit, factor = story.unit_of(left), comparison.factor
-        events = [
-            (t.slots, t.verb, t.mode) for t in self._lots(left, right) if t.whole and not t.is_count
-        ]
-        if len(events) == 2 and events[0] == events[1]:
-            raise unsupported("a comparison of an amount with itself", span)
+        self._check_two(self._lots(left, right), comparison)
         by = factor and story.number(factor, "percent" if comparison.is_percent else "")
         if gap:
             right = story.result("product", span, unit, left=right, right=by) if by else right
@@ -265,6 +261,16 @@ class Comparisons(Component):
             story.relate("times", span, left=left, right=right, by=by)
         else:
             story.equate(left, right, span)
+
+    def _check_two(self, lots: list[Draft], comparison: Comparison) -> None:
+        """Refuse two sides that describe the same events, or the same rate. Only 0 would fit."""
+        ours, theirs = comparison.left, comparison.right
+        are_rates = ours.per and theirs and ours.per == theirs.per
+        events = [
+            (t.slots, t.verb, t.mode) for t in lots if are_rates or t.whole and not t.is_count
+        ]
+        if len(events) == 2 and events[0] == events[1]:
+            raise unsupported("a comparison of an amount with itself", comparison.span)
 
     def _gap(self, gap: Phrase, standard: Amount, unit: str, span: Span) -> Amount:
         """Return the amount of "3 more", "20% more", "a foot longer" or a bare "more"."""

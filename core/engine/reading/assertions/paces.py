@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from core.common.errors import unsupported
 from core.engine.model.forms import DURATIONS
 from core.engine.model.statements import Fact, Phrase, Role, revised
 from core.engine.reading.assertions.routines import typical_period
 from core.engine.reading.component import Component
 from core.engine.reading.lots.builder import LotBuilder
 from core.engine.reading.marks import AHEAD, Mark
-from core.engine.reading.phrases import dropping, has_mark, phrase_in, phrases_in, role
+from core.engine.reading.phrases import dropping, has_mark, phrases_in, role
 
 _MODES = frozenset({Mark.PAST, Mark.PERFECT, Mark.NOT, Mark.PLAN, Mark.MUST, Mark.ATTEMPT, *AHEAD})
 
@@ -19,9 +20,18 @@ def _compares(fact: Fact) -> bool:
     return bool(gap.factor or is_more) or has_mark(gap, Mark.AS, Mark.FEWER)
 
 
+def _rival(fact: Fact) -> Phrase | None:
+    """Return the Bo of "than Bo" or "than Bo does", also after a multiple."""
+    found = role(fact, "than")
+    while found and found.phrase and (inner := role(found.phrase, "than")):
+        found = inner
+    subjects = (clause.subject for clause in found.clauses if clause.subject) if found else ()
+    return next(iter(subjects), found.phrase if found else None)
+
+
 def _is_of(fact: Fact, gap: Phrase, things: Phrase) -> bool:
     """Say whether a clause compares two doers by some things, and not two sorts of thing."""
-    rival = phrase_in(fact, "than") or Phrase()
+    rival = _rival(fact) or Phrase()
     is_sorted = gap.modifiers or gap.of or rival.plural or rival.noun == things.noun
     return gap.noun in ("", "percent", things.noun) and not is_sorted
 
@@ -54,8 +64,10 @@ class Paces(Component):
         fact = revised(fact, thing=gap, per=model.per, roles=(*fact.roles, *standard))
         some = revised(things, number=None, determiner="some", marks=())
         bare = revised(dropping(fact, "than"), thing=some)
-        sides = [revised(bare, subject=who) for who in (fact.subject, phrase_in(fact, "than"))]
+        sides = [revised(bare, subject=who) for who in (fact.subject, _rival(fact))]
         new = [side for side in sides if _party(side)[0] and _party(side) not in self.rated]
+        if new and fact.subject and fact.subject.pronoun:
+            raise unsupported("whose rate this is", fact.span)  # "he" would be the new one
         self.rated.update(map(_party, new))
         return [*new, fact]
 
