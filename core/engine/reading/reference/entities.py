@@ -221,7 +221,8 @@ class Entities(Definites):
     def _hero(self, phrase: Phrase, gender: str) -> Thing:
         """Return whom only the question names, if the story just calls its one person "he"."""
         heroes = [who for who in self.people if who.name in GENDERS]
-        able = [who for who, own in self.people.items() if own in ("", gender)]
+        is_near = not gender and self.story.sentence in self.last_called.values()
+        able = [who for who, own in self.people.items() if is_near or own in ("", gender)]
         if len(heroes) != 1 or able != heroes:
             message = f"{phrase.name} was never introduced"
             raise RefusalError(Code.UNDEFINED_ENTITY, message, phrase.span)
