@@ -195,7 +195,8 @@ class KindResolver(OtherNames):
             return None
         is_beside = last.kind.modifiers and lot.marked(Mark.LISTED) and nouns.is_goods(last.noun)
         is_unknown = not (nouns.is_goods(noun) or nouns.is_person(noun) or nouns.is_listed(noun))
-        is_word = is_quality(noun, self.lexicon) and not nouns.is_listed(noun)
+        is_sorted = last.kind.modifiers or nouns.fits(noun, "colour")  # "3 squares" sort no circles
+        is_word = is_sorted and is_quality(noun, self.lexicon) and not nouns.is_listed(noun)
         if not (is_word or nouns.fits(noun, "epithet") or is_beside and is_unknown):
             return None
         sort = last._replace(kind=Thing(noun=last.noun, modifiers=(noun,)))
