@@ -196,12 +196,24 @@ class Needs(Component):
         done = _since(first, done, lot)
         if not _is_asked_of(first, lot):
             return None
+        self._check_unscaled(first, lot)
         goal = self._total(goals, lot)
         if done:
             return less(self.story, goal, self._progress(done, first, lot, is_more), lot.span)
         if is_more and not any(told.marked(*_LACKING) for told in goals):
             raise ambiguous("the text does not say how many there are already", lot.span)
         return None if is_more else goal
+
+    def _check_unscaled(self, goal: Draft, asked: Draft) -> None:
+        """Refuse to take a recipe's need for a cook's, if its yield is set beside another."""
+        told = [t for t in self.story.told if t.is_numbered and t.mode is not Mode.REQUIRED]
+        is_lent = goal.who and goal.who.sort is not Sort.PERSON and goal.who != asked.who
+        for own in (t for t in told if is_lent and t.who == goal.who):
+            others = [t for t in self.story.told if t.is_numbered and t.who != goal.who]
+            if self.apart(own.what, goal.what) and any(
+                not self.apart(t.what, own.what) for t in others
+            ):
+                raise ambiguous("what is needed may grow with this", own.span)
 
     def _total(self, goals: list[Draft], lot: Draft) -> Amount:
         """Return the total of those goals that a question is of."""

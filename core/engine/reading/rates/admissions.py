@@ -30,6 +30,13 @@ class Admissions(Component):
             lot.marks = frozenset({Mark.IMPLIED})
             story.equate(story.add(story.reframe(lot, "need")).amount(), many, span)
 
+    def takers_of(self, kind: Thing | None) -> list[Thing | None]:
+        """Return the sorts of people who were each taken to need a plain seat or ticket."""
+        is_plain = kind and not kind.modifiers and self.fits(kind.noun, "one_each")
+        if not (is_plain and "one_seat_each" in self.story.assumptions):
+            return []
+        return [t.what for t in self.references.mentions(PEOPLE, COUNT) if t.mode is Mode.ACTUAL]
+
     def for_people(self, people: Thing, span: Span) -> Thing:
         """Return the one sort of ticket that has a price, for "the cost for 5 children"."""
         rated = [*self.kinds.rated]

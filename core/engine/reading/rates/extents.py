@@ -316,7 +316,8 @@ class Extents(Component):
             denied = [t for t in denied if not (is_sent or is_past and t.id > rate.lot.id)]
         tasks = {noun_in(t, "doing") for t in self.story.told if t.is_count and t.what == kind}
         paid_for = tasks if rate.lot.does("earn") and not rate.verb else {rate.verb}
-        denied = [told for told in denied if self.within(told.what, kind)]
+        kinds = self.rates.admissions.takers_of(kind) or [kind]
+        denied = [t for t in denied if any(self.within(t.what, one) for one in kinds)]
         undone = [t for t in denied if t.word in paid_for and not self._is_anothers(t, rate.lot)]
         return [t for t in denied if t in undone or self.matcher.bearing.is_in(t, "turning_up")]
 
