@@ -22,6 +22,7 @@ from core.engine.model.forms import (
 )
 from core.engine.model.grounds import IDLE_FACTS, TotalKind
 from core.engine.model.proof import Proof
+from core.engine.rules.echoes import is_beside_the_echo
 from core.engine.rules.equations import Derivation
 from core.engine.rules.idle_relations import IdleRelations
 from core.engine.rules.support import members, stated_in
@@ -204,7 +205,7 @@ class _Relevance(IdleRelations):
 
     def _may_matter(self, lot: Lot, *, is_joined: bool) -> bool:
         """Say whether a lot's unused number may bear on an echo, or on a rate behind the answer."""
-        if self.is_echo and not (lot.whole and is_joined or self._is_beside_the_echo(lot)):
+        if self.is_echo and not (lot.whole and is_joined or is_beside_the_echo(self, lot)):
             return True
         is_exception = lot.id not in self.used and self._may_be_an_exception(lot)
         return is_exception or not is_joined and self._may_limit_a_rate(lot)
@@ -295,38 +296,6 @@ class _Relevance(IdleRelations):
         )
         is_second = measure.name not in (COUNT, "money") or "trade" in self.traits(lot)
         return is_second and not told[_name(lot, measure)]
-
-    def _is_beside_the_echo(self, lot: Lot) -> bool:
-        """Say whether an unused lot is told as the echoed one is, or plainly leaves it alone."""
-        echoed = [
-            other for other in self.behind if set(stated_in(other)) - set(self.unused_in(other))
-        ]
-        is_alike = any(
-            (other.frame, other.mode) == (lot.frame, lot.mode) and self.differs(lot, other)
-            for other in echoed
-        )
-        is_later = any(lot.at > other.at for other in self.behind if other.asked)
-        is_later |= self._is_no_such_event(lot, echoed)
-        is_known = lot.mode is not Mode.ACTUAL or "unclear" not in self.traits(lot)
-        holders = {other.slots.get("holder") for other in echoed}
-        is_theirs = not holders.isdisjoint(lot.slots.values()) and not self.is_near(lot)
-        is_personal = all(holder and holder.sort is Sort.PERSON for holder in holders)
-        is_event = all("carries" in self.traits(x) for x in (lot, *echoed)) and self.is_near(lot)
-        is_plain = is_known and len(stated_in(lot)) == 1 and (is_personal or is_theirs or is_event)
-        return bool(echoed) and (is_alike or is_later or is_plain)
-
-    def _is_no_such_event(self, lot: Lot, echoed: list[Lot]) -> bool:
-        """Say whether only events are echoed, and a lot is a count, or a contrary change."""
-        ways = [self.traits(other) & {"gains", "loses"} for other in (lot, *echoed)]
-        is_anothers = all(
-            self.overlaps.apart(lot.slots.get("who"), t.slots.get("who")) for t in echoed
-        )
-        is_opposite = all(ways) and (
-            ways[0] not in ways[1:] or is_anothers and "trade" in self.traits(lot)
-        )
-        is_count = lot.id in self.totals.held and lot.frame != "measure"
-        are_events = not any(t.id in self.totals.held or t.further for t in self.behind)
-        return are_events and (is_count or is_opposite)
 
     def _is_only_planned(self, lot: Lot) -> bool:
         """Say whether a lot that has not happened can have no bearing on the answer."""
