@@ -40,12 +40,21 @@ def open_doings(story: Story, lots: list[Draft]) -> Doubts:
 
 def standing_rules(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "when she goes out, she swims 9 laps", if it is told how many times she goes."""
-    are_counted = any(t.noun == "occasion" or t.is_numbered_in("occasion") for t in story.told)
-    present = [t for t in story.told if are_counted and not t.marked(Mark.PAST, Mark.RATE)]
-    ruled = {t.sentence for t in present if t.marked(Mark.WHEN, Mark.IF) and not t.has_amount}
-    for lot in present:
-        if lot.sentence in ruled and lot.is_numbered and lot.does("event"):
+    present = [t for t in story.told if not t.marked(Mark.PAST, Mark.RATE)]
+    causes = [t for t in present if t.marked(Mark.WHEN, Mark.IF) and _is_repeated(story, t)]
+    for lot in present if causes else ():
+        is_ruled = any(cause.sentence == lot.sentence and cause is not lot for cause in causes)
+        if is_ruled and lot.is_numbered and lot.does("event"):
             yield lot, "this may happen once, or each time"
+
+
+def _is_repeated(story: Story, cause: Draft) -> bool:
+    """Say whether a story counts occasions, or the pies of "when she bakes a pie"."""
+    others = [t for t in story.told if t.sentence != cause.sentence and t.is_numbered]
+    if not cause.has_amount and any("occasion" in (t.noun, *t.measures) for t in others):
+        return True
+    is_one = cause.marked(Mark.WHEN) and all(m.value in (None, 1) for m in cause.measures.values())
+    return is_one and any((t.word, t.noun) == (cause.word, cause.noun) for t in others)
 
 
 def _can_change(story: Story, lot: Draft, counts: list[Draft]) -> bool:
