@@ -181,7 +181,8 @@ def _may_hold_them(story: Story, lot: Draft, holders: set[str]) -> bool:
     fits, is_that = story.lexicon.fits, lot.marked(Mark.DEFINITE) and not lot.is_numbered
     if lot.noun in holders and (is_that or lot.does("loses")):
         return True
-    is_named = fits(lot.noun, "container") and any(t.noun == lot.noun for _, t in story.cited)
+    is_known = lot.does("loses") or any(t.noun == lot.noun for _, t in story.cited)
+    is_named = is_known and (fits(lot.noun, "container") or fits(lot.noun, "purse"))
     return is_that and lot.noun not in story.counted and (is_named or fits(lot.noun, "collective"))
 
 

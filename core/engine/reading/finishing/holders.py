@@ -357,6 +357,12 @@ class Change(ABC):
         return [h for h in self.known if not self.story.overlaps.within(h, self.actor)]
 
     @cached_property
+    def has_got_some(self) -> bool:
+        """Whether the actor was handed such things, or took some."""
+        tables = (self.holders.received, self.holders.taken)
+        return any(self.actor in got for t in tables for got in self.holders.near(t, self.lot.what))
+
+    @cached_property
     def leaves_a_rest(self) -> bool:
         """Whether the question, or a later count, is of what is left. Something has then gone."""
         later = (count.what for count in self.holders.rests if count.at > self.lot.at)

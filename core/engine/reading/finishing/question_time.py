@@ -15,6 +15,8 @@ from core.engine.reading.finishing.timeline import (
 from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.story import Story
 
+_SETTINGS = ("where", "when", "for")  # the slots that may name a step of the story
+
 
 def place_questions(index: ChangeIndex, lots: list[Draft]) -> None:
     """Move each lot that is asked about from the end of the story to its own moment."""
@@ -93,7 +95,12 @@ def _check_not_midway(index: ChangeIndex, lot: Draft, landmark: Thing) -> None:
         "ORDINAL" in story.lexicon.terminals(word) for word in landmark.modifiers
     )
     is_mixed = len({event.frame for event in index.all}) > 1
-    is_one_of = is_one_of or is_mixed and story.lexicon.fits(landmark.noun, "one_change")
+    verbs = {value for _, value in story.lexicon.look_up(landmark.noun)}  # a sale is a selling
+    alike = [event for event in index.all if not verbs.isdisjoint((event.word, event.frame))]
+    if lot.marked(Mark.NOW) and alike:
+        is_one_of = is_one_of or alike != index.all[-len(alike) :]
+    else:
+        is_one_of = is_one_of or is_mixed and story.lexicon.fits(landmark.noun, "one_change")
     if is_one_of and len(index.all) > 1 and "last" not in landmark.modifiers:
         raise ambiguous("the text does not say which events come before this", lot.span)
 
@@ -136,19 +143,32 @@ def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
 
 def _are_several_steps(changes: list[Draft]) -> bool:
     """Say whether some changes are not all of one occasion, as those at one bus stop are."""
-    return any(t.sentence != changes[0].sentence or t.marked(Mark.LATER) for t in changes[1:])
+    is_ordered = bool(changes[1:]) and any(t.marked(Mark.AFTER, Mark.BEFORE) for t in changes)
+    return is_ordered or any(
+        t.sentence != changes[0].sentence or t.marked(Mark.LATER) for t in changes[1:]
+    )
 
 
 def _check_at_the_end(index: ChangeIndex, lot: Draft) -> None:
     """Refuse "when he left the shop" or "left for the zoo", if the story goes on past that."""
     steps = [change for change in index.all if change.has_amount]
     clauses = [t for t in index.story.told if t.marked(Mark.TRAILING) and not t.has_amount]
-    settings = [{v.noun for s, v in t.slots.items() if s in ("where", "for")} for t in steps]
-    named = {value.noun for clause in clauses for value in clause.slots.values()}
-    is_passed = any(named & setting - settings[-1] for setting in settings)
-    is_ahead = "for" in lot.slots and any(noun_in(lot, "for") in s for s in settings[1:])
+    settings = [{_named(v) for s, v in t.slots.items() if s in _SETTINGS} for t in steps]
+    named = {_named(value) for clause in clauses for value in clause.slots.values()}
+    if (doing := lot.slots.get("doing")) and lot.marked(Mark.PAST):  # "on leaving the shop"
+        named |= {Thing(noun=word) for word in doing.modifiers}
+    passed = set[Thing]().union(*settings).difference(*settings[-1:])
+    is_passed = any(setting in named or Thing(noun=setting.noun) in named for setting in passed)
+    reached = {v.noun for t in clauses if not t.does("departs") for v in t.slots.values()} - {""}
+    is_ahead = any(noun_in(step, "where") in reached for step in steps[1:])
+    is_ahead |= "for" in lot.slots and any(_named(lot.slots["for"]) in s for s in settings[1:])
     if is_passed or is_ahead:
         raise ambiguous("this may ask about a moment in the middle of the story", lot.span)
+
+
+def _named(thing: Thing) -> Thing:
+    """Return just the words of "the first stop", be it taken for a place or for a time."""
+    return Thing(noun=thing.noun, modifiers=thing.modifiers)
 
 
 def _may_be_the_start(index: ChangeIndex, lot: Draft) -> bool:

@@ -350,10 +350,12 @@ class _Timeline:
             event.marked(Mark.IF, Mark.AFTER, Mark.MORE) or "doing" in counts[-1].slots
         ):
             return
-        if event.marked(Mark.EARLIER) and not is_anterior:
+        changes = self.index.bearing_on(counts[-1])
+        is_next = not any(counts[-1].at < change.at < event.at for change in changes)
+        if event.marked(Mark.EARLIER) and is_next and not is_anterior:
             event.at = story.before(counts[-1])
         else:
-            then = story.before(counts[-1] if is_anterior else counts[0])
+            then = story.before(counts[0] if event.marked(Mark.START) else counts[-1])
             choose_moment(story, event, after_the_count=event.at, before_the_count=then)
 
     def _put_first(self, event: Draft) -> None:

@@ -6,8 +6,8 @@ holder that may be anyone. Every total that it could touch is then in doubt.
 
 from core.common.errors import Code, MisreadingError
 from core.engine.model.forms import ENDS, OUTSIDE, SCENE, Sort, Thing
-from core.engine.reading.draft import Draft
-from core.engine.reading.finishing.double_counts import may_be_told, may_have_moved
+from core.engine.reading.draft import Draft, noun_in
+from core.engine.reading.finishing.double_counts import may_be_told, may_move_twice, twin_of
 from core.engine.reading.finishing.gains import Gain
 from core.engine.reading.finishing.holders import (
     ANYONE,
@@ -72,17 +72,23 @@ def _ends_of_a_size(lot: Draft) -> Ends:
 def _ends(holders: Holders, lot: Draft) -> Ends:
     """Return a change's source and goal: by its verb, and then by what the story has told."""
     change = next((sort for trait, sort in _SORTS if lot.does(trait)), _Loss)(holders, lot)
+    if _may_be_a_stranger(change):
+        return ANYONE, ANYONE
     source, goal = _going_on(change, *change.ends())
     if change.verb_is("returning"):
         if lender := _lender(change):
             return lot.who or ANYONE, lender
         source, goal = _going_back(change, source, goal)
-    if (moved := lot.antecedent) and moved.does("carries") and not lot.does("gains"):
-        if moved.slots.get("goal") != SOMEWHERE:  # they go on from where they were put
+    twin = twin_of(holders.story, lot)
+    if twin and twin.slots.get("goal") == goal:
+        lot.of, lot.further = twin, False  # "5 came and joined them" come only once
+        return twin.slots.get("source", ANYONE), goal
+    if (moved := twin or lot.antecedent) and _takes_on(lot, moved):
+        if moved.slots.get("goal") != SOMEWHERE:  # they go on from where they have got to
             source = moved.slots.get("goal", ANYONE)
         if source == goal == OUTSIDE:
             return source, goal
-    if may_be_told(holders, lot) or may_have_moved(holders.story, lot, source, goal):
+    if may_be_told(holders, lot) or may_move_twice(holders.story, lot, source, goal):
         return ANYONE, ANYONE
     if lot.asked:
         return source, goal
@@ -92,6 +98,20 @@ def _ends(holders: Holders, lot: Draft) -> Ends:
         source = SOMEWHERE
     holders.note_change(lot, source, goal)
     return source, goal
+
+
+def _may_be_a_stranger(change: Change) -> bool:
+    """Say whether a doer such as "her bestie", whose noun is unlisted, may be no place of hers."""
+    who = change.actor
+    if not (who and who.sort is Sort.PLACE and who.owner and who.owner in change.known):
+        return False
+    return not change.story.lexicon.nouns.is_listed(who.noun)
+
+
+def _takes_on(lot: Draft, moved: Draft) -> bool:
+    """Say whether a change takes further the things that an earlier one has taken from a stock."""
+    is_gain = lot.does("gains") and not lot.does("arrives")
+    return moved.does("carries", "loses", "departs") and not is_gain
 
 
 def _going_on(change: Change, source: Thing, goal: Thing) -> Ends:
@@ -151,6 +171,9 @@ class _Loss(Change):
         source = self._named_loser(self.source) if self.source else self._loser()
         if lot.does("sell") and self.fits(source.noun, "institution") and lot.marked(Mark.AFTER):
             lot.slots.setdefault("who", source)  # "after selling some"
+        if goal and goal.owner and goal.sort is Sort.PLACE and goal not in self.known:
+            is_gone = lot.verb == "give" or self.leaves_a_rest  # it may be her church, or her house
+            goal = goal._replace(owner=None) if is_gone else ANYONE
         is_spread = lot.does("share") and (goal is None or goal.sort is Sort.PLACE)
         return source, ANYONE if is_spread and not self.holders.asks_left else goal or OUTSIDE
 
@@ -165,12 +188,10 @@ class _Loss(Change):
 
     def _loser(self) -> Thing:
         """Return whose things are lost: the actor's own, or else those that the story counts."""
-        holders, actor, what = self.holders, self.actor, self.lot.what
-        if own := holders.own(self.lot):
+        if own := self.holders.own(self.lot):
             return own
-        got = [*holders.near(holders.received, what), *holders.near(holders.taken, what)]
-        if actor and (not self.known or any(actor in found for found in got)):
-            return actor
+        if self.actor and (not self.known or self.has_got_some):
+            return self.actor
         return self._drawn_on()
 
     def _drawn_on(self) -> Thing:
@@ -221,11 +242,17 @@ class _Removal(Change):
             is_site = source.owner is None and self.story.lexicon.nouns.is_site(source.noun)
             if is_site or not (self.leaves_a_rest or lot.asked):
                 return ANYONE, ANYONE
+        if not (own or source) and lot.marked(Mark.DEFINITE) and self.has_got_some:
+            return SOMEWHERE, goal or OUTSIDE
         return self._out_of(own or source or self.only_stock())
 
     def _out_of(self, source: Thing) -> Ends:
         """Return the ends, given the source. What is taken from one's own place may be kept."""
         lot, actor = self.lot, self.actor
+        is_got = lot.antecedent and lot.antecedent.does("gains")
+        is_along = self.goal and self.goal.sort is Sort.PLACE and source == actor
+        if is_along and (is_got or noun_in(lot, "to") == "home" and not self.leaves_a_rest):
+            return ANYONE, ANYONE  # what she takes home may still be hers
         if self.goal or not (actor and self.story.overlaps.within(source, actor)):
             return source, self.goal or actor or OUTSIDE
         if source == actor:  # "takes 5 of his pens" may be of another's
@@ -262,7 +289,7 @@ class _Placing(Change):
         lot = self.lot
         is_moved = self.verb_is("relocating") and not lot.is_more and set(self.known) - {goal}
         if is_moved or lot.marked(Mark.DEFINITE):
-            return self.only_stock(besides=goal)
+            return SOMEWHERE if self.has_got_some else self.only_stock(besides=goal)
         return OUTSIDE if self.actor and lot.what else self.elsewhere(goal)
 
     def _from_own(self, own: Thing, goal: Thing) -> Ends:

@@ -117,6 +117,11 @@ class MeasureReader:
         fits, old = self.lexicon.fits, lot.slots.get(slot)
         if slot == "when" and not {"next", "later"}.isdisjoint(value.modifiers):
             lot.marks |= {Mark.LATER}
+        if slot == "when" and "previous" in value.modifiers and lot.is_change:
+            lot.marks |= {Mark.ANTERIOR}
+        is_coming = value.noun == "tomorrow" or "next" in value.modifiers
+        if slot == "when" and is_coming and lot.marks >= {Mark.PRESENT, Mark.PROGRESSIVE}:
+            lot.marks |= {Mark.FUTURE}  # "next week he is selling 5"
         if old is None or old == value:
             lot.slots[slot] = value
         elif slot in ("when", "for", "doing") and not (old.owner and value.owner):

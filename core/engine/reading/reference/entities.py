@@ -12,7 +12,7 @@ from core.common.errors import (
 from core.engine.model.forms import COUNT, Sort, Thing
 from core.engine.model.statements import Phrase, revised
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import listed
+from core.engine.reading.phrases import listed, phrases_in
 from core.engine.reading.reference.definites import Definites, is_indefinite
 from core.engine.reading.reference.naming import members_of, together
 from core.engine.reading.reference.pronouns import GENDERS, SEVERAL
@@ -308,7 +308,15 @@ class Entities(Definites):
                 self.story.add_setting(self.resolve(role.phrase, is_place=True))
             else:
                 words += [*role.phrase.modifiers, role.phrase.name or self._noun(role.phrase)]
-        return words
+        return words + self._picking_clauses(phrase)
+
+    def _picking_clauses(self, phrase: Phrase) -> list[str]:
+        """Return the "came last" of "the boy who came last", if another boy has another clause."""
+        text, own = self.story.text, [c for role in phrase.roles for c in role.clauses]
+        phrases = (p for fact in self.story.survey.facts if own for p in phrases_in(fact))
+        alike = [c for p in phrases if p.noun == phrase.noun for r in p.roles for c in r.clauses]
+        are_several = len({clause.span.of(text) for clause in alike}) > 1
+        return [clause.span.of(text).lower() for clause in own if are_several]
 
     def _described(self, phrase: Phrase, subject: Thing | None, is_place: bool) -> Thing:
         """Return what "the box" or "a farmer" means: something known, or else something new."""
