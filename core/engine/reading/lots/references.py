@@ -143,7 +143,9 @@ class References(Component):
         """Say whether someone who is not counted may be of a kind, as Mia may beside 8 friends."""
         if not self.lexicon.nouns.is_person(kind.noun) or set(counted) <= {kind.noun}:
             return False
-        if all(self.fits(noun, "role") for noun in counted):
+        led = [t for t in self.story.told if self.fits(t.word, "escorting")]
+        is_along = any(not {t.noun, *t.measures}.isdisjoint(counted) for t in led)
+        if all(self.fits(noun, "role") for noun in counted) and not is_along:
             return False  # a waiter is not one of his customers
         people = [who for who in self.entities.introduced if who.sort is Sort.PERSON]
         return any(not self.apart(Thing(noun=who.noun), kind) for who in people)

@@ -150,6 +150,17 @@ class Needs(Component):
         have = self.references.only(held, lot.what, lot.main, lot.span)
         return less(story, routes.follow(links, need, start), have, lot.span)
 
+    def short_of(self, lot: Draft) -> Amount:
+        """Answer "how many more eggs does he need for 5 cakes?": the need, less what he has."""
+        held = [t for t in self.story.told if t.is_numbered and not t.marked(Mark.RATE)]
+        is_stock = all(_is_had_by(lot.who, t) and self.within(t.what, lot.what) for t in held)
+        if not (held and is_stock and lot.does("need", "get", "buy")):
+            raise ambiguous("the text does not say how many there are already", lot.span)
+        self.story.assume("what_is_needed", lot.span)
+        have = self.references.only(held, lot.what, lot.main, lot.span)
+        need = self.story.reframe(lot.copy(measures=lot.measures, word="need"), "need")
+        return less(self.story, self.amounts.of_lot(need), have, lot.span)
+
     def _for_what_is_lacking(self, lot: Draft, is_lack: bool) -> Amount | None:
         """Return the packs, the time or the money for what is still lacking of some goal."""
 

@@ -10,8 +10,10 @@ from core.engine.reading.draft import Draft, noun_in, predicate
 from core.engine.reading.marks import LATEST, Mark
 from core.engine.reading.phrases import (
     dropping,
+    has_mark,
     has_number,
     is_definite,
+    phrases_in,
     replaced,
     role,
 )
@@ -27,6 +29,16 @@ _DURING = ("in", "for", "over", "during", "across")
 
 def _is_aim(found: Role) -> bool:
     return found.name == "doing" and found.phrase is not None and Mark.PURPOSE in found.phrase.marks
+
+
+def _has_own_amount(lot: Draft) -> bool:
+    """Say whether a question gives an amount itself: "for 5 cakes"."""
+    return any(m.value is not None and m.name != lot.main for m in lot.measures.values())
+
+
+def _is_further(fact: Fact) -> bool:
+    """Say whether a question's own amount is besides the story's: "for 5 more cakes"."""
+    return any(p.number and has_mark(p, Mark.MORE, Mark.ANOTHER) for p in phrases_in(fact))
 
 
 class TotalQuestions(Component):
@@ -59,9 +71,11 @@ class TotalQuestions(Component):
         if thing and not (is_object or thing.number) and (found := self._for_all(lot, thing)):
             return found
         is_more = Mark.MORE in asked.marks
+        is_short = is_more and _has_own_amount(lot) and not _is_further(fact)
         return (
             self._undone(lot, aim)
             or self.needs.still_needed(lot, is_more)
+            or (self.needs.short_of(lot) if is_short and lot.mode is Mode.REQUIRED else None)
             or (self.remainders.room(lot) or self.last_groups.to_even(lot) if is_more else None)
             or self._whole_or_rest(lot)
         )
@@ -209,8 +223,7 @@ class TotalQuestions(Component):
             lot.mode = Mode.ACTUAL  # what she was able to do is what she did
         if told and self._is_of_all_mentioned(lot, told):
             return self.references.all_of(lot.what, lot.main, lot.span)
-        has_own = any(m.value is not None and m.name != lot.main for m in lot.measures.values())
-        if not has_own and (found := self.shares.sort(lot) or self.routes.of(lot)):
+        if not _has_own_amount(lot) and (found := self.shares.sort(lot) or self.routes.of(lot)):
             return found
         if lot.does("travel"):
             self._check_journeys(lot)

@@ -110,6 +110,8 @@ class Coverage(Component):
         One may need red bags, or fill them. But nothing says that those one has are red.
         """
         words, opposed = _words([asked.what]) - {asked.noun}, self.lexicon.nouns.opposed
+        if any(t.is_numbered and t.noun == asked.noun for t in self.story.told):
+            return words  # the "extra bags" are besides those that are counted
         is_stock = asked.is_count and asked.mode is Mode.ACTUAL
         flaws = {word for word in words if self.fits(word, "not_full") or opposed("good", word)}
         return flaws | {word for word in words if is_stock and is_quality(word, self.lexicon)}
@@ -140,8 +142,10 @@ class Coverage(Component):
     def _is_dated(self, lot: Draft, scope: Draft) -> bool:
         """Say whether a lot names days on which a rate's doer does or does not keep to it."""
         time = lot.slots.get("when") or lot.slots.get("every")
-        if time is None or lot.who != scope.who:
+        if lot.who != scope.who:
             return False
+        if time is None:
+            return lot.id > scope.id and lot.main == "days"  # "he skips a day"
         is_workday = lot.does("work") and self.fits((members_of(time))[0].noun, "day")
         is_habit = "every" in lot.slots and "every" not in scope.slots  # "on Mondays he bakes"
         return is_workday or is_habit or lot.id > scope.id

@@ -138,11 +138,17 @@ class EqualShares(Component):
             return None
         if len(spread) > 1:
             raise ambiguous("more than one amount is shared out", lot.span)
+        if lot.is_count and any(self._is_in_groups(t, per) for t in told if t not in spread):
+            raise ambiguous("the groups have some of these already", lot.span)
         if "with" in spread[0].slots:
             raise ambiguous("those whom it is shared with may have a share too", lot.span)
         if lot.what and spread[0].what != lot.what and self._is_mixed(spread[0], lot.what):
             raise ambiguous("equal shares need not have as many of each sort", lot.span)
         return spread[0]
+
+    def _is_in_groups(self, told: Draft, per: Goods) -> bool:
+        """Say whether a lot tells what the groups hold or have."""
+        return told.of.noun == per.noun if told.of else told.is_count and per.noun in told.measures
 
     def _is_mixed(self, spread: Draft, sort: Thing) -> bool:
         """Say whether what is shared out may have other sorts than the one that is asked about."""

@@ -9,6 +9,7 @@ from core.engine.reading.lots.senses import may_describe
 from core.engine.reading.marks import Mark
 from core.engine.reading.rates.bearing import Bearing
 from core.engine.reading.rates.table import Quantity, Rate, RateTable
+from core.engine.reading.reference.naming import members_of
 
 MATCHED = frozenset({"who", "what", *CIRCUMSTANCES})  # the slots that a rate is matched by
 _PLAIN = frozenset({"who", "what", "for", "doing"})  # any other slot may narrow a rate
@@ -189,9 +190,28 @@ class RateMatcher(Component):
             return False
         if rate.per in DURATIONS and rate.verb not in ("", lot.word, noun_in(lot, "doing")):
             return False
+        if self._has_another_bearer(lot, rate) or any(self._holds_other(t, rate) for t in hosts):
+            return False
         is_input = hosts and rate.is_their_own and scope.does("need")
         is_shared = any(t.who and lot.who in t.who.members for t in hosts)  # hers is only a part
         return not (is_shared or self._is_only_possible(lot, scope) and not is_input)
+
+    def _has_another_bearer(self, lot: Draft, rate: Rate) -> bool:
+        """Say whether a question is of Ann or of a van, and the load is Bo's or a truck's."""
+        ours, theirs = lot.who, rate.bearer
+        if not (ours and theirs and ours.sort is theirs.sort) or ours.noun == rate.per:
+            return False
+        if ours.sort is Sort.PERSON:
+            return ours != theirs
+        kinds = (Thing(noun=one.noun, modifiers=one.modifiers) for one in (ours, theirs))
+        return not self.are_nested(*kinds)
+
+    def _holds_other(self, host: Draft, rate: Rate) -> bool:
+        """Say whether some boxes are of pens, and the size is that of a box of figs."""
+        if not rate.is_size or host.noun != rate.per or host.content in (None, rate.stuff):
+            return False
+        is_helping = not rate.stuff and self.fits(rate.lot.noun, "helping_of_stuff")
+        return not is_helping and self.apart(host.content, rate.lot.what)
 
     def _is_borne(self, lot: Draft, rate: Rate, hosts: Sequence[Draft], is_groups: bool) -> bool:
         """Say whether a question's verb follows from what is done with a rate's things."""
@@ -289,7 +309,8 @@ class RateMatcher(Component):
         if "every" in theirs and theirs["every"] != ours.get("every"):
             return False  # "on weekdays" is not on every day
         is_habit = rate.per in DURATIONS and not rate.lot.marked(Mark.PAST)
-        is_dated = "when" in theirs.keys() - ours and self.fits(theirs["when"].noun, "time")
+        dates = [theirs[slot] for slot in {"when", "from"} & theirs.keys() - ours.keys()]
+        is_dated = any(self.fits(members_of(date)[0].noun, "time") for date in dates)
         if is_habit and is_dated and not self._is_daily(rate):
             return False
         if "for" in ours and "for" in theirs and not self.are_nested(ours["for"], theirs["for"]):

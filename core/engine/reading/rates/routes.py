@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from core.common.errors import Span, ambiguous, unsupported
-from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Mode, Sort
+from core.engine.model.forms import COUNT, DURATIONS, Amount, Measure, Mode
 from core.engine.reading.component import Component
 from core.engine.reading.draft import END, Draft, noun_in, predicate
 from core.engine.reading.marks import AHEAD, LATEST, Mark
@@ -240,8 +240,6 @@ class Routes(Component):
     def _answers(self, link: Link, lot: Draft, start: Start) -> bool:
         """Say whether a question is of what a link gives."""
         rate, hosts = link.rate, self._hosts(link, start)
-        if len({who for who in (rate.bearer, lot.who) if who and who.sort is Sort.PERSON}) > 1:
-            return False
         is_of_all = rate.crew and noun_in(lot, "who") != rate.crew.kind.noun
         is_partial = is_of_all and any(self.extents.unrated(hosts, lot.what))
         return not is_partial and self.matcher.is_about(lot, rate, hosts)
