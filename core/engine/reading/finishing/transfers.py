@@ -80,9 +80,10 @@ def _ends(holders: Holders, lot: Draft) -> Ends:
             return lot.who or ANYONE, lender
         source, goal = _going_back(change, source, goal)
     twin = twin_of(holders.story, lot)
-    if twin and twin.slots.get("goal") == goal:
+    if twin and twin.frame == lot.frame:
         lot.of, lot.further = twin, False  # "5 came and joined them" come only once
-        return twin.slots.get("source", ANYONE), goal
+    if twin and twin.slots.get("goal") == goal:
+        return OUTSIDE, OUTSIDE
     if (moved := twin or lot.antecedent) and _takes_on(lot, moved):
         if moved.slots.get("goal") != SOMEWHERE:  # they go on from where they have got to
             source = moved.slots.get("goal", ANYONE)

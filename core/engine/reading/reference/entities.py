@@ -39,6 +39,7 @@ class Entities(Definites):
         found = self.resolve(phrase)
         if phrase is self._last_subject and self.subjects[-1:] == [found]:
             return found  # the members of a list share their subject
+        self.earlier_objects = self.object_antecedents
         self._last_subject, self.object_antecedents = phrase, []
         self.subjects.append(found)
         self.ever_subjects.add(found)

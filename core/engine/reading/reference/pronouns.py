@@ -29,6 +29,7 @@ class PronounResolver:
         self.subjects: list[Thing] = []
         self.ever_subjects: set[Thing] = set()
         self.object_antecedents: list[Thing] = []  # whom the last clause called "him" or "her"
+        self.earlier_objects: list[Thing] = []  # and whom the clause before that one did
         self.introduced: set[Thing] = set()  # who has been more than the standard of a comparison
         self.compared: list[Thing] = []  # the standards of comparisons, who are among "them"
         self.actors: set[Thing] = set()  # the subjects of events
@@ -94,6 +95,10 @@ class PronounResolver:
         if last and last.owner and self._is_the_topic(last.owner, last, pronoun, subject):
             self.story.assume("last_subject", span)
             return [last.owner]
+        if subject and (objects := self._able(pronoun, self.earlier_objects, subject)):
+            is_known = last and self.subjects.count(last) > 1  # "Al gave him 3. Bo gave him 2."
+            rivals = self._able(pronoun, [last] if last and is_known else [], subject)
+            return list(dict.fromkeys(objects + rivals))
         is_same_doer = last and not subject and self._is_in_this_sentence(last, pronoun)
         if last and (self.people.get(last) == GENDERS[pronoun] or is_same_doer):
             return self._last_or_object(pronoun, span, subject, last)
@@ -114,7 +119,22 @@ class PronounResolver:
         rivals = self._able(pronoun, self.object_antecedents, subject)
         if self.subjects.count(last) > 1:
             return list(dict.fromkeys([last, *rivals]))
-        return rivals or [last, *self._able(pronoun, self._alike_owner(last, span), subject)]
+        others = self._alike_owner(last, span) or self._heroes_besides(last)
+        return rivals or [last, *self._able(pronoun, others, subject)]
+
+    def _heroes_besides(self, last: Thing) -> list[Thing]:
+        """Return Al for the "he" of "Al had 9. His brother took 3. Then he found 2".
+
+        The story may still be of him, if the other is not asked about and has no count of his own.
+        """
+        canonical, told = self.lexicon.nouns.canonical, self.story.told
+        phrases = (p for question in self.story.questions for p in phrases_in(question))
+        asked = {p.name or canonical.get(p.noun, p.noun) for p in phrases}
+        verbs = {question.verb for question in self.story.questions}
+        holders = {lot.who for lot in told if lot.is_count or lot.word in verbs}
+        if self.is_asking or (last.name or last.noun) in asked or last in holders:
+            return []
+        return [who for who in self.people if who in holders or who.name and who.name in asked]
 
     def _alike_owner(self, last: Thing, span: Span) -> list[Thing]:
         """Return Al for the question of "Al ate 3 and his dad ate 4. How many did he eat?"."""
