@@ -51,8 +51,11 @@ def test_a_faulty_declaration_is_rejected_at_its_line(page, message):
 
 
 def test_a_circle_without_a_value_of_pi_is_refused_for_that():
-    refusal = core.solve("A circle has a radius of 3 cm. Find its area in terms of pi.").refusal
-    assert "no value for pi" in refusal.message
+    refusal = core.solve("A circle has a radius of 3 cm. Find its area.").refusal
+    assert [rival.partition(",")[0] for rival in refusal.rivals] == [
+        "with pi rounded down",
+        "with pi rounded up",
+    ]
 
 
 def test_a_shape_in_a_skimmed_sentence_is_not_lost():

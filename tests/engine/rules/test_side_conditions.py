@@ -202,7 +202,7 @@ UNUSED = {
         "How much money does she have left?"
     ),
     "a number beside an answer that only repeats one": (
-        "Ann sold 5 cakes. She baked 9 cakes. How many cakes did she sell?"
+        "Ann has 9 pages to read. She reads 2 chapters. How many pages are left to read?"
     ),
     "goods that are told by their worth": (
         "Ann had $20. She spent $5. She got $3 of stamps. How much money does she have?"

@@ -217,8 +217,6 @@ def _drop_all_aims(story: Story, asked: Draft, told: list[Draft]) -> None:
 def _is_any_verb(story: Story, lot: Draft, near: list[Draft]) -> bool:
     """Say whether a general verb stands for its frame. "Got some" would make it one event."""
     told = [t for t in near if t.frame == lot.frame and t.has_amount]
-    if lot.does("get") and told and all(t.verb == "get" for t in told):
-        return True  # the story only says "got", and the question says how
     if lot.does("use") and any(story.lexicon.fits(t.verb, "mishap") for t in told):
         return False  # what is lost is not used
     vague = {(t.frame, t.verb) for t in near if t.marked(Mark.SOME) and not t.is_numbered}
