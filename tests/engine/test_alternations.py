@@ -12,8 +12,8 @@ TAKINGS = "be(who=haul(owner=A), what=B(numbered)) => catch(who=A)"
 
 @pytest.fixture
 def folder(tmp_path):
-    def write(entry, kind="alternations"):
-        page = f"```grammar\nextends: english\n```\n```{kind}\n{entry}\n```\n"
+    def write(entry, extends="english"):
+        page = f"```grammar\nextends: {extends}\n```\n```alternations\n{entry}\n```\n"
         (tmp_path / "grammar.md").write_text(page, "utf-8")
         return tmp_path
 
@@ -45,15 +45,15 @@ def test_an_alternation_may_depend_on_the_question(folder):
 @pytest.mark.parametrize(
     ("entry", "message"),
     [
-        ("swap(what=B)", "write an alternation as"),
-        ("swap(what=B => give", "closing bracket must follow 'what'"),
-        ("swap(what=) => give", "a word is missing"),
-        ("swap(what=B) => give(to=C)", "nothing before `=>` is called C"),
-        ("swap(what=B) => givv", "no verb 'givv'; did you mean 'give'"),
-        ("swap(what=B) => give give", "'give' is out of place"),
-        ("swap(what=B(numberd)) => give", "no feature 'numberd'; did you mean 'numbered'"),
+        ("lose(what=B)", "write an alternation as"),
+        ("lose(what=B => give", "closing bracket must follow 'what'"),
+        ("lose(what=) => give", "a word is missing"),
+        ("lose(what=B) => give(to=C)", "nothing before `=>` is called C"),
+        ("lose(what=B) => givv", "no verb 'givv'; did you mean 'give'"),
+        ("lose(what=B) => give give", "'give' is out of place"),
+        ("lose(what=B(numberd)) => give", "no feature 'numberd'; did you mean 'numbered'"),
     ],
 )
 def test_a_faulty_alternation_is_named_with_its_line(folder, entry, message):
     with pytest.raises(InputError, match=f"grammar.md:5: .*{message}"):
-        core.solve("Ann has 2 figs.", folder(entry))
+        core.solve("Ann has 2 figs.", folder(entry, extends="v1"))
