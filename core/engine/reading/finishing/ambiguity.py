@@ -20,6 +20,7 @@ from core.engine.reading.finishing.effects import (
     still_had,
     uncounted_ones,
 )
+from core.engine.reading.finishing.identities import outside_hoards, second_names
 from core.engine.reading.finishing.mores import (
     bare_comparatives,
     more_at_another_time,
@@ -31,6 +32,7 @@ from core.engine.reading.finishing.repeats import (
     dated_repeats,
     habits,
     listed_repeats,
+    shares_of_itself,
     vague_recounts,
 )
 from core.engine.reading.finishing.sorts import late_nouns, other_sorts, vague_losses
@@ -41,6 +43,7 @@ from core.engine.reading.finishing.trades import (
     unsure_trades,
 )
 from core.engine.reading.marks import Mark
+from core.engine.reading.phrases import phrases_in
 from core.engine.reading.story import Story
 
 
@@ -267,7 +270,9 @@ def _harvests(story: Story, lots: list[Draft]) -> Doubts:
 
 def _loans(story: Story, lots: list[Draft]) -> Doubts:
     """Yield what is lent or moved, if the question asks how many are owned."""
-    asks_owned = any(lot.asked and story.lexicon.fits(lot.word, "owning") for lot in lots)
+    words = [lot.word for lot in lots if lot.asked]
+    words += [word for q in story.questions for p in phrases_in(q) for word in p.modifiers]
+    asks_owned = any(story.lexicon.fits(word, "owning") for word in words)
     for lot in story.told if asks_owned else ():
         if lot.is_change and (story.verb_is(lot, "lending") or lot.does("carries")):
             yield lot, "this changes who has them, and perhaps not who owns them"
@@ -332,6 +337,9 @@ _CHECKS = (
     _rival_claims,
     _unowned_places,
     vague_recounts,
+    shares_of_itself,
+    second_names,
+    outside_hoards,
     _harvests,
     _loans,
     _capacities,

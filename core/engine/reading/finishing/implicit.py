@@ -21,6 +21,8 @@ def add_changes(story: Story, lots: list[Draft]) -> None:
         is_told = lot.is_numbered or lot.does("attribute") or lot.marked(Mark.PRESUPPOSED)
         is_dated = "when" in lot.slots or lot.marked(Mark.NOW)
         is_told = is_told or lot.marked(Mark.IMPLIED) and is_dated and not lot.asked
+        if lot.is_count and not lot.marked(Mark.PAST):
+            is_told = is_told or _is_bygone(last.get((lot.slots["holder"], lot.what)))
         if lot.is_change:
             for party in lot.slots.values():
                 changes[party].append(lot)
@@ -33,6 +35,12 @@ def add_changes(story: Story, lots: list[Draft]) -> None:
             if not _is_explained(story, lot, before, changes[holder]):
                 change = Draft(lot.span, slots={"holder": holder, "what": lot.what or Thing()})
                 story.add(story.reframe(change, "act"), story.before(lot))
+
+
+def _is_bygone(count: Draft | None) -> bool:
+    """Say whether a count is of "last year" or "yesterday", and so need not hold now."""
+    when = count.slots.get("when") if count and count.marked(Mark.PAST) else None
+    return when is not None and ("last" in when.modifiers or when.noun == "yesterday")
 
 
 def _is_later(count: Draft, before: Draft, is_beside_now: bool) -> bool:

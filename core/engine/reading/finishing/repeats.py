@@ -128,6 +128,16 @@ def dated_repeats(story: Story, lots: list[Draft]) -> Doubts:
             steps[key] = lot
 
 
+def shares_of_itself(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield "read half of them", after "read 30 pages", if there are no other pages."""
+    for lot in story.told:
+        is_share = lot.marks >= {Mark.IMPLIED, Mark.DEFINITE} and lot.further and not lot.of
+        near = story.near(lot.what) if is_share and not lot.marked(Mark.REST) else []
+        told = [t for t in near if t.id < lot.id and t.has_amount]
+        if told and all((t.word, t.who) == (lot.word, lot.who) and t.is_numbered for t in told):
+            yield lot, _RETOLD
+
+
 def vague_recounts(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "she had some" after "she had 4 in her bag": those, or others too?"""
     for lot in story.told:

@@ -8,7 +8,7 @@ from core.engine.model.statements import Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_definite, is_each, listed
+from core.engine.reading.phrases import is_definite, is_each, listed, phrases_in
 from core.engine.reading.rates.table import NEW, PriceKey, RateTable
 from core.engine.reading.reference.goods import Goods
 from core.engine.reading.reference.naming import with_modifiers
@@ -43,7 +43,8 @@ class Costs(Component):
         goods = self._goods(revised(phrase, modifiers=()) if is_new else phrase, span)
         if is_definite(phrase) and not phrase.number and (pair := self._pair(phrase.noun)):
             return pair
-        if phrase.determiner == "the" and measure == "money" and (lot := self._uncounted(goods)):
+        is_those = phrase.determiner == "the" and not self._is_one_of_several(phrase)
+        if is_those and measure == "money" and (lot := self._uncounted(goods)):
             return lot.amount(measure)
         self._check_which(phrase, goods, measure)
         if phrase.number and not (is_definite(phrase) and mentions(goods.kind, goods.measure)):
@@ -60,6 +61,13 @@ class Costs(Component):
             raise ambiguous("this may be of one of them, or of them all", phrase.span)
         if self._is_some_purchase(phrase, goods) and not self._covering(goods, measure):
             raise ambiguous("this may be any of the things that were bought", phrase.span)
+
+    def _is_one_of_several(self, phrase: Phrase) -> bool:
+        """Say whether a phrase is "the pen", in a story of "some pens" or "a number of pen"."""
+        told = [p for fact in self.story.survey.facts for p in phrases_in(fact)]
+        several = {p.noun for p in told if p.plural}
+        several |= {p.of.noun for p in told if p.of and p.noun == "number"}
+        return not phrase.plural and phrase.noun in several
 
     def _is_of_all(self, phrase: Phrase, goods: Goods) -> bool:
         """Say whether a phrase is "the pens", "they" or "the rope"."""

@@ -208,12 +208,20 @@ class ToldGoods:
         if is_rest and self.story.overlaps.within(last.what, held[0].kind):
             return held  # "threw out 3 old ones and sold the rest"
         found = self._of_last_clause(told, lot)
+        if lot and not FURTHER.isdisjoint(phrase.marks) and not lot.is_count:
+            takers = [self.known[g].who for g in told] if lot.does("gives") else [lot.who]
+            found += [own for who in takers for own in self._own(told, who, last)]
         for single in self.story.told[-1:]:  # "A frog came. 2 more came."
             count = single.measures.get(COUNT, Measure(COUNT, ""))
             is_one = single.is_change and count.value and not single.is_numbered
             if is_one and lot and single.frame == lot.frame:
                 found.append(Goods(single.what, COUNT, count.unit))
         return found
+
+    def _own(self, told: list[Goods], who: Thing | None, last: Draft) -> list[Goods]:
+        """Return the goods that someone was last told to have, if another was spoken of since."""
+        own = [g for g in told if self.known[g].who == who and not self.known[g].marked(Mark.RATE)]
+        return own[-1:] if who and last.who != who else []
 
     def _unsaid(self, told: list[Goods], lot: Draft | None) -> list[Goods]:
         """Return what a bare number may be of: a stock, or what the same verb was done to."""
@@ -234,9 +242,8 @@ class ToldGoods:
         clause = (last.sentence, last.word, last.who)
         found = [g for g in told if (known[g].sentence, known[g].word, known[g].who) == clause]
         found = found if last.marked(Mark.LISTED) else told[-1:]
-        if lot and lot.who and lot.does("loses") and last.is_count and last.who != lot.who:
-            own = [goods for goods in told if not known[goods].marked(Mark.RATE)]
-            found += [goods for goods in own if known[goods].who == lot.who][-1:]
+        if lot and lot.does("loses") and last.is_count:
+            found += self._own(told, lot.who, last)
         return found
 
     def _one_of(self, told: list[Goods], phrase: Phrase) -> Goods:

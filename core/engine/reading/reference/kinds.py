@@ -58,6 +58,10 @@ class KindResolver(OtherNames):
         """Read a phrase whose own noun says what it counts."""
         inner, fits = phrase.of, self.lexicon.fits
         if fits(phrase.noun, "money") and not phrase.number:
+            is_one_fund = phrase.modifiers or phrase.noun not in ("money", "cash")
+            funds = (t for t in self.story.told if t.is_count and t.what == MONEY)
+            if is_one_fund and is_asked(phrase) and any(t.marked(Mark.LISTED) for t in funds):
+                raise ambiguous("this may be only one of the sums that were told", phrase.span)
             self.story.cite(*(Thing(noun=w) for w in phrase.modifiers if fits(w, "own_money")))
             return Goods(MONEY, "money")
         goods = Goods(kind := self.kind(phrase), COUNT, self.units.counted(phrase.noun))

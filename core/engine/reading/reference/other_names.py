@@ -67,7 +67,12 @@ class OtherNames(ToldGoods):
         """Return the story's nouns that a kind takes in only at times."""
         self.story.budget.spend(len(self.story.told))
         told = ((lot, t.noun) for lot in self.story.told for t in (lot.what, lot.content) if t)
-        return sorted({noun for lot, noun in told if noun and self._may_cover(kind, noun, lot)})
+        covered = {noun for lot, noun in told if noun and self._may_cover(kind, noun, lot)}
+        signs = self.lexicon.nouns.members("_".join(("not_a", *kind.modifiers, kind.noun)))
+        for lot in self.story.told if signs else ():  # a fish that is caught is no pet
+            if signs & {lot.word}.union(*map(words_of, lot.slots.values())):
+                covered.discard(lot.noun)
+        return sorted(covered)
 
     def _may_cover(self, kind: Thing, noun: str, lot: Draft) -> bool:
         """Say whether a page, or some sense in the dictionary, has a lot's noun under a kind."""
