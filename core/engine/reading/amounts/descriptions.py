@@ -198,7 +198,8 @@ class Amounts(Component):
         """Return the goods of "to buy 6 packs" or "for 6 packs"."""
         if Mark.ACTIVITY not in phrase.marks:
             return phrase
-        if phrase.of and any(self.lexicon.verbs.can(phrase.noun, t) for t in ("buys", "receives")):
+        is_got = any(self.lexicon.verbs.can(phrase.noun, t) for t in ("buys", "receives"))
+        if phrase.of and is_got and not self.fits(phrase.noun, "renting"):
             self.cite(phrase.noun)
             return phrase.of
         raise unsupported("the cost of doing this", phrase.span)

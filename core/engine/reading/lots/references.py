@@ -23,6 +23,14 @@ def _is_gift_to(lot: Draft, who: Thing | None) -> bool:
     return who is not None and lot.does("gives") and lot.slots.get("to") == who
 
 
+def _goes_with_others(lot: Draft, counted: list[str]) -> bool:
+    """Say whether some who are counted are with others who are not: "with their parents"."""
+    company = lot.slots.get("with")
+    if not (company and company.sort in (Sort.PERSON, Sort.GROUP)) or company.noun in counted:
+        return False
+    return not {lot.noun, *lot.measures}.isdisjoint(counted)
+
+
 def _stocks(lot: Draft, who: Thing | None) -> bool:
     """Say whether a lot tells of things that are there for someone to take the rest of."""
     is_share = lot.is_change and lot.marked(Mark.IMPLIED)
@@ -141,6 +149,8 @@ class References(Component):
 
     def has_companion(self, kind: Thing, counted: list[str]) -> bool:
         """Say whether someone who is not counted may be of a kind, as Mia may beside 8 friends."""
+        if kind == PEOPLE and any(_goes_with_others(t, counted) for t in self.story.told):
+            return True
         if not self.lexicon.nouns.is_person(kind.noun) or set(counted) <= {kind.noun}:
             return False
         led = [t for t in self.story.told if self.fits(t.word, "escorting")]

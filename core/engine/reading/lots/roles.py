@@ -158,7 +158,7 @@ class RoleReader(MeasureReader):
         if slot == "what":
             lot.slots[slot] = self.label(phrase)
             return
-        is_spread = slot == "to" or slot == "when" and lot.is_change
+        is_spread = slot == "to" or slot == "when" and lot.does("event")
         if is_spread and is_distributed(phrase) and phrase.plural:
             lot.marks |= {Mark.DISTRIBUTED}
         value = self._value(role.name, slot, phrase, lot)

@@ -75,4 +75,6 @@ class Admissions(Component):
         are_elsewhere = any(
             lot.does("departs") or self.fits(lot.word, "pastime") and lot.what for lot in told
         )
-        return len({(predicate(lot), lot.of) for lot in told}) == 1 and not are_elsewhere
+        is_again = any(lot.slots["when"].members for lot in told if "when" in lot.slots)
+        is_one_doing = len({(predicate(lot), lot.of) for lot in told}) == 1
+        return is_one_doing and not (are_elsewhere or is_again)

@@ -107,6 +107,9 @@ class Bearing(Component):
         """Say whether some lots leave their things there for the groups that are asked about."""
         if self.is_as_told(lot, hosts) or self.is_as_told(rate.lot, hosts):
             return True
+        are_own = all(t.who == lot.who and self.is_in(t, "not_at_hand") for t in hosts)
+        if are_own and lot.mode is Mode.POSSIBLE:
+            return False
         is_priced = rate.is_price or rate.lot.word == "cost"
         if is_priced and lot.does("sell"):
             return not all(host.is_count or host.does("pay") for host in hosts)

@@ -50,6 +50,8 @@ class Coverage(Component):
         for lot in scenes if any(r.per in DURATIONS for r in rates) else ():
             if any(self._is_dated(lot, r.lot) for r in rates):
                 raise ambiguous("the rate may hold only at these times", lot.span)
+            if any(self._cuts_into(lot, r.lot) for r in rates):
+                raise ambiguous("this may shorten or lengthen the rate's run", lot.span)
 
     def _things(self, rates: Sequence[Rate], scenes: list[Draft]) -> list[Thing | None]:
         """Return what some rates and their setting are of."""
@@ -139,13 +141,21 @@ class Coverage(Component):
             ):
                 raise ambiguous("the rate may not hold for these", lot.span)
 
+    def _cuts_into(self, lot: Draft, scope: Draft) -> bool:
+        """Say whether a lot tells of a pause, or of a head start such as "is on page 10"."""
+        if lot.marked(Mark.ALREADY) and lot.marked(Mark.SOME):
+            return True
+        words = (lot.word, lot.noun)
+        is_pause = lot.main == "days" or any(self.fits(word, "pausing") for word in words)
+        place = lot.slots.get("where", Thing())
+        is_begun = place.noun == scope.noun and bool(place.modifiers)
+        return lot.who == scope.who and (is_pause and lot.id > scope.id or is_begun)
+
     def _is_dated(self, lot: Draft, scope: Draft) -> bool:
         """Say whether a lot names days on which a rate's doer does or does not keep to it."""
         time = lot.slots.get("when") or lot.slots.get("every")
-        if lot.who != scope.who:
+        if time is None or lot.who != scope.who:
             return False
-        if time is None:
-            return lot.id > scope.id and lot.main == "days"  # "he skips a day"
         is_workday = lot.does("work") and self.fits((members_of(time))[0].noun, "day")
         is_habit = "every" in lot.slots and "every" not in scope.slots  # "on Mondays he bakes"
         return is_workday or is_habit or lot.id > scope.id

@@ -190,11 +190,20 @@ class RateMatcher(Component):
             return False
         if rate.per in DURATIONS and rate.verb not in ("", lot.word, noun_in(lot, "doing")):
             return False
+        if scope.word == "cost" and self._is_a_service(lot.slots.get("doing"), scope):
+            return False
         if self._has_another_bearer(lot, rate) or any(self._holds_other(t, rate) for t in hosts):
             return False
         is_input = hosts and rate.is_their_own and scope.does("need")
         is_shared = any(t.who and lot.who in t.who.members for t in hosts)  # hers is only a part
         return not (is_shared or self._is_only_possible(lot, scope) and not is_input)
+
+    def _is_a_service(self, doing: Thing | None, goods: Draft) -> bool:
+        """Say whether a doing is to mend, make or hire some goods, which has its own price."""
+        if doing is None or goods.noun not in doing.modifiers:
+            return False
+        is_work = self.fits(doing.noun, "labour") or self.lexicon.verbs.can(doing.noun, "make")
+        return is_work or self.fits(doing.noun, "renting")
 
     def _has_another_bearer(self, lot: Draft, rate: Rate) -> bool:
         """Say whether a question is of Ann or of a van, and the load is Bo's or a truck's."""

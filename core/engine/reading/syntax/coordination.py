@@ -41,6 +41,7 @@ def _check_lists(clause: Clause, roles: list[Role], lexicon: Lexicon) -> None:
     if any(remnant.subject for remnant in clause.remnants):
         _check_gapped(clause, lexicon)
     _check_attachment(clause)
+    _check_each_of(clause)
     is_told = bool(clause.verb) or any(role.name == "there" for role in roles)
     for phrase in (*clause.objects, *(role.phrase for role in roles)):
         if phrase and phrase.others and is_told:
@@ -157,6 +158,17 @@ def _check_attachment(clause: Clause) -> None:
                 member, taker
             ):
                 raise MisreadingError("this is an object of the other verb", member.span)
+
+
+def _check_each_of(clause: Clause) -> None:
+    """Refuse the 2 girls of "3 figs to each of 4 boys and 2 girls" as a second object."""
+    last = clause.roles[-1].phrase if clause.roles and not clause.roles[-1].fronted else None
+    if not (last and is_each(last) and last.of and last.of.number and clause.objects):
+        return
+    for member in clause.remnants[:1]:
+        is_bare = member.objects and not (member.roles or member.subject)
+        if is_bare and member.objects[-1].noun != clause.objects[-1].noun:
+            raise ambiguous("the amount may be for each of these too", member.span)
 
 
 def _likeness(member: Clause, model: Clause) -> int:
