@@ -88,7 +88,8 @@ class Attributes(Component):
             return self.amounts.attribute_of(holders.pop(), name, clause)
         is_rated = holder.noun in (key.kind.noun for key in self.costs.prices if key.top == "mass")
         is_some = holder.number and holder.determiner != "the" or is_each(holder)
-        if name == "weight" and (is_some or is_rated and holder.plural):
+        is_of_all = Mark.MEAN not in clause.marks or not holder.plural
+        if name == "weight" and is_of_all and (is_some or is_rated and holder.plural):
             return self.costs.of(holder, "mass", span)
         if not is_each(holder):
             return self.amounts.attribute(holder, name, clause)

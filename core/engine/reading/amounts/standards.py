@@ -16,6 +16,7 @@ from core.engine.reading.phrases import (
     replaced,
     role,
     role_phrases,
+    with_marks,
     without,
     wording,
 )
@@ -89,6 +90,8 @@ class Standards(Component):
     def _with_setting(self, right: Fact, left: Fact, clause: Fact) -> Fact:
         """Put in the time and the place of the clause after "than"."""
         roles = [r for r in right.roles if not (self.ages.is_shift(r) and self._is_dated(clause))]
+        if len(roles) < len(right.roles) and not clause.roles:
+            clause = with_marks(clause, Mark.NOW)
         for found in clause.roles:
             roles = self._with_role(roles, found)
         keeper = clause.subject if right.verb == "have" else None

@@ -81,6 +81,8 @@ class Agreement:
             self._check_class(phrase or self.first.get(name), topic.among)
         if not (name and phrase) or phrase == Phrase(phrase.span):
             return
+        if not self.members(f"not_{name}").isdisjoint(written(phrase)):
+            raise MisreadingError(f"this is no {name} of the sort that is needed", topic.span)
         if Mark.JOINT in phrase.marks:
             self._note_sum(name, topic.span)
             return

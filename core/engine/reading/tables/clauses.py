@@ -177,11 +177,16 @@ class Clauses:
             naming = Naming(Phrase(record.span, modifiers=(record.attribute,), marks=(Mark.VERB,)))
             clause.verbs.append((record, naming))
             clause.namings.append(naming)
+        elif isinstance(record, Cell) and Mark.RELATIVE in record.marks:
+            if any(clause.own.get(id(side)) for side in clause.sides):
+                clause.marks.add(Mark.ASIDE)  # "than Bo, who has ..."
         elif isinstance(record, Cell):
             self._add_cell(clause, record)
 
     def _add_cell(self, clause: TableClause, cell: Cell) -> None:
         is_amount = bool(cell.number or cell.name or cell.factor) or id(cell) in self.operands
+        if is_amount and Mark.ASIDE in clause.marks:
+            raise MisreadingError("this may be of the other side of the comparison", cell.span)
         if is_amount:
             clause.amounts.append(cell)
             verbs = [

@@ -58,16 +58,19 @@ class Deeds:
         if self.table.subject != "own":
             self._check_pursuits()
         self._check_money()
+        self._check_penalties()
 
     def _done_in(self, clause: TableClause) -> set[str]:
         """Return what is done in a clause. To charge or to hold so much for each is no deed."""
         found = {word for word in clause.words if self.fits(word, "of_a_deed")}
         for verb, naming in clause.verbs:
             word, amounts = verb.attribute, self.mentions[clause]
-            own = [m for m in amounts if clause.verb.get(id(m.cell)) is verb] or amounts
+            after = [m for m in amounts if clause.verb.get(id(m.cell)) is verb]
+            own = after or amounts
+            is_earned = self.is_money(own[:1]) and bool(after or not self._is_price(own[0]))
             if self._gives_a_price(clause, word, own):
                 self._note_seller(clause, verb)
-            elif self.table.rates and self.fits(word, "taking_verb") and self.is_money(own[:1]):
+            elif self.table.rates and self.fits(word, "taking_verb") and is_earned:
                 found.add(_INCOME)
             elif not (naming.rows or self._only_links(word)):
                 found.add(word)
@@ -156,6 +159,14 @@ class Deeds:
         is_shared = is_alike or not all(clause.rows for clause, _ in pursuits)
         if is_shared and len({word for _, word in pursuits}) > 1:
             raise MisreadingError("this may be of one of the things", pursuits[-1][0].span)
+
+    def _check_penalties(self) -> None:
+        """Check that points which one thing "costs" are not added to those of another."""
+        rated = (c for c, found in self.mentions.items() for m in found if m in self.rates)
+        if len({"cost" in clause.verb_words for clause in rated}) > 1 and not self.is_money(
+            self.rates
+        ):
+            raise MisreadingError("some of these are won, and some are lost", NOWHERE)
 
     def _check_money(self) -> None:
         """Check that money which someone has is the value of coins, and of nothing with a price."""

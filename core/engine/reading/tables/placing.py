@@ -143,6 +143,8 @@ class _Placing:
             raise MisreadingError("this may be the sum of what each took", cell.span)
         if Mark.JOINT in clause.marks:
             return names[0]
+        if any(self._is_of_each(row, names[0]) for row in self.rows.rows):
+            raise MisreadingError("the text does not say how many of these there are", cell.span)
         is_of_each = clause.asked and any(is_each(naming.phrase) for naming in clause.namings)
         if is_of_each and not columns[names[0]].shared:
             raise MisreadingError("this is asked of each thing, and not of them all", cell.span)
@@ -160,6 +162,12 @@ class _Placing:
         is_all = clause.is_total and is_plain and not self.told.has_kinds(self.rows)
         self.rows.is_listed |= clause.is_of_several or is_all
         return name
+
+    def _is_of_each(self, row: Row, name: str) -> bool:
+        """Say whether a row's amount is of each of its things: "each boy has", "the boys are 9"."""
+        if self.table.subject == "own":
+            return row.is_plural and self.table.columns[name].own
+        return row.phrase.determiner == "each" and not self.table.rates
 
     def _may_be_of_each(self, clause: TableClause, cell: Cell, name: str) -> bool:
         """Say whether an amount may be of each: "they are 10", "pens and pads cost $2"."""

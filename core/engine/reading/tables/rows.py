@@ -30,6 +30,7 @@ class Row:
     key: tuple[Fraction, str] | None = None  # the "20%" of "the 20% solution"
     sentences: dict[int, None] = field(default_factory=dict)  # those that name it, in order
     ranks: set[tuple[str, bool]] = field(default_factory=set)  # "the faster" has more speed
+    batch: str | None = None  # the "pair" by which it is counted and priced, if that is known
     is_plural: bool = False
     is_whole: bool = False
 
@@ -94,7 +95,10 @@ class Rows:
             if row and phrase and not self.agreement.may_stand_for(phrase, row.phrase):
                 raise MisreadingError("this is not the one in focus", phrase.span)
             return row
-        return self.add(phrase, sentence, is_aside=Mark.ASIDE in phrase.marks)
+        row = self.add(phrase, sentence, is_aside=Mark.ASIDE in phrase.marks)
+        if cell.name:
+            self.check_batch(row, phrase)
+        return row
 
     def add(self, phrase: Phrase, sentence: int, *, is_aside: bool = False) -> Row:
         """Return the row that a phrase names, which is a new one if no other fits."""
@@ -103,6 +107,15 @@ class Rows:
             self.turn_to(row, sentence)
         row.label = row.label or _label(phrase, len(self.rows))
         return row
+
+    def check_batch(self, row: Row, phrase: Phrase, rated: Sequence[Phrase] = ()) -> None:
+        """Rule out "3 socks" beside "$2 a pair", and "2 pieces of pie" beside "$9 a pie"."""
+        if phrase.noun and phrase.determiner != "the" and not row.is_whole:
+            nouns = (found.noun for found in (phrase, *rated))
+            batch = next((n for n in nouns if n in self.lexicon.nouns.members("batch")), "")
+            if row.batch not in (None, batch):
+                raise MisreadingError("these are not counted as before", phrase.span)
+            row.batch = batch
 
     def turn_to(self, row: Row, sentence: int) -> None:
         """Bring a row into focus."""

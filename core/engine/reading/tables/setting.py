@@ -39,6 +39,7 @@ class Setting:
         for clause, mentions in self.deeds.mentions.items():
             self._check_subject(clause)
             self._check_whole_cost(clause)
+            self._check_batches(clause)
             for naming in (n for n in clause.namings if not n.rows and n not in seen):
                 if clause in self.deeds.scene and self._sets_the_scene(naming, clause):
                     self.scene |= self.rows.telling(naming.phrase)
@@ -97,6 +98,13 @@ class Setting:
         sorts = self.told.lexicon.nouns.members("sorts_of_carrier")
         if sum(not nouns.isdisjoint(sort.split()) for sort in sorts) > 1:
             raise MisreadingError("these are not all of one sort of thing", NOWHERE)
+
+    def _check_batches(self, clause: TableClause) -> None:
+        """Check that a clause with amounts counts or prices each row as the others do."""
+        rated = [naming.phrase for naming in clause.namings if _is_each(naming)]
+        for naming in clause.namings if clause.amounts and self.table.subject != "own" else ():
+            for row in naming.rows:
+                self.rows.check_batch(row, naming.phrase, rated)
 
     def _check_whole_cost(self, clause: TableClause) -> None:
         """Check that a cost with a fee in it is not said to be of the fee, or of the rest."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from core.common.errors import MisreadingError
 from core.engine.model.forms import ASIDE, Amount
@@ -103,6 +103,7 @@ class Entries(Component):
             self._check_further(found)
         if Mark.ALL in entry.marks:
             self._check_changes(found, wanted)
+            self._check_counted(found, wanted)
             self._check_none_skimmed(found, entry)
         self._check_comparable(found, entry)
         amounts = [self._amount(row, rows) for row in found]
@@ -297,6 +298,14 @@ class Entries(Component):
             is_change = phrase.noun in self.lexicon.nouns.members("change_of_a_value")
             if is_change and not self._takes_in(phrase.noun, self._words(wanted)):
                 raise MisreadingError("this tells a change, and no value", phrase.span)
+
+    def _check_counted(self, rows: list[_Row], wanted: list[Phrase]) -> None:
+        """Rule out "the number of books" for the pages of each book."""
+        counted = self._words(row.value for row in rows if row.value.noun)
+        for first, things in pairwise(wanted if counted else ()):
+            is_count = first.noun == "number" and things.plural and not things.number
+            if is_count and not any(self._takes_in(w, counted) for w in self._words([things])):
+                raise MisreadingError("this is not what the values count", things.span)
 
     def _check_one_each(self, rows: list[_Row], each: Phrase, headings: list[Phrase]) -> None:
         """Rule out "per day", unless each row is of one day, and no two are of the same."""
