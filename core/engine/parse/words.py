@@ -41,6 +41,7 @@ _AFTER_A_UNIT = frozenset(  # the sentence goes on
 )
 _SHORTENED = frozenset({"inc", "co", "ltd", "ave", "vs"})
 _ENDS_IN_A_NUMBER = re.compile(r"\d(st|nd|rd|th)?$")
+_NEXT_SENTENCE = re.compile(r"\s+[A-Z]")
 _STOPS = frozenset(".?!")
 
 
@@ -68,7 +69,7 @@ def sentences(text: str, lexicon: Lexicon) -> list[list[Word]]:
             sentence = []
         if word.text == ")" and found and not sentence:
             found[-1].append(word)  # it closes a sentence in brackets
-        elif word.text not in _STOPS:
+        elif word.text not in _STOPS or _is_a_factorial(word, text):
             if word.text == "not" and sentence and sentence[-1] is words[position - 2]:
                 before = sentence[-1]
                 sentence[-1] = _word(_BEFORE_NOT.get(before.lower, before.text), *before.span)
@@ -79,6 +80,12 @@ def sentences(text: str, lexicon: Lexicon) -> list[list[Word]]:
                 found.append(sentence)
                 sentence = []
     return [*found, sentence] if sentence else found
+
+
+def _is_a_factorial(mark: Word, text: str) -> bool:
+    """Say whether a "!" may be that of "5!". It is a stop only if another sentence follows."""
+    is_attached = mark.text == "!" and text[mark.start - 1 : mark.start].isdigit()
+    return is_attached and not _NEXT_SENTENCE.match(text, mark.end)
 
 
 def _starts_a_line(text: str, last: Word, word: Word, lexicon: Lexicon) -> bool:

@@ -9,7 +9,7 @@ from core.engine.reading.amounts.parts import Parts, is_in_setting
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft, predicate
 from core.engine.reading.marks import LATEST, Mark
-from core.engine.reading.phrases import is_asked, replaced, without
+from core.engine.reading.phrases import is_any, is_asked, replaced, without
 from core.engine.reading.reference.naming import words_of
 
 
@@ -125,9 +125,13 @@ class Shares(Component):
             whole_group, asked = asked, revised(asked, of=members)
             fact = replaced(fact, whole_group, asked)
         story, many = self.story, revised(asked, marks=())
-        quality = self.qualities.of(fact) if fact.subject is asked else None
-        parent = self.parts.parent(fact, many, quality) if quality else None
-        whole = parent.amount(COUNT) if parent else self._whole(asked.of or asked)
+        if (one := asked.of) and is_any(one):  # "of a gallon" is of 1 gallon, however many are told
+            many = revised(one, determiner=asked.determiner, number=None, plural=True)
+            whole = story.constant(1, one.span, self.unit(one, self.units.counted(one.noun)))
+        else:
+            quality = self.qualities.of(fact) if fact.subject is asked else None
+            parent = self.parts.parent(fact, many, quality) if quality else None
+            whole = parent.amount(COUNT) if parent else self._whole(asked.of or asked)
         part = how_many(replaced(fact, asked, many), many)
         share = story.unknown(fact.span, "percent" if Mark.PERCENT in asked.marks else "")
         story.relate("times", fact.span, left=part, right=whole, by=share)
