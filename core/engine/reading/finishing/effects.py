@@ -36,6 +36,17 @@ def open_doings(story: Story, lots: list[Draft]) -> Doubts:
             is_open = _can_change(story, lot, asked) or is_only and not lot.does("idle", "state")
             if is_open and not is_told:
                 yield lot, "the text does not say whether this changes the amount"
+    yield from _untold_stints(story, amounts)
+
+
+def _untold_stints(story: Story, amounts: list[Draft]) -> Doubts:
+    """Yield "she finished on Sunday", if a total is asked and only other days have amounts."""
+    times = {lot.slots.get("when") for lot in amounts}
+    doers = {t.who for t in story.asked if t.does("event") and "when" not in t.slots}
+    for lot in story.told if None not in times else ():
+        is_other = "when" in lot.slots and lot.slots["when"] not in times and lot.who in doers
+        if is_other and lot.mode is Mode.ACTUAL and story.lexicon.fits(lot.word, "carrying_on"):
+            yield lot, "the text does not say how much is done at this time"
 
 
 def standing_rules(story: Story, lots: list[Draft]) -> Doubts:
@@ -61,7 +72,9 @@ def _can_change(story: Story, lot: Draft, counts: list[Draft]) -> bool:
     """Say whether a doing may use up counted things, or take counted creatures away."""
     ways = ("loses", "gains") if lot.marked(Mark.FIRST) else ("loses",)  # "baked and ate 5"
     is_bare = lot.does("do") and any(story.lexicon.verbs.can(lot.word, way) for way in ways)
-    return is_bare or lot.does("travel") and any(_may_be_among(story, lot.who, t) for t in counts)
+    is_again = lot.marked(Mark.AGAIN) and lot.word in {t.word for t in story.told if t.is_change}
+    is_going = lot.does("travel") and any(_may_be_among(story, lot.who, t) for t in counts)
+    return is_bare or is_again or is_going
 
 
 def still_had(story: Story, lots: list[Draft]) -> Doubts:

@@ -64,6 +64,9 @@ def compare_times(story: Story, first: Thing | None, second: Thing | None) -> in
     """Say how two named times lie: -1 or 1 if the first is earlier or later, and 0 if unknown."""
     if first is None or second is None:
         return 0
+    years = [int(w) for t in (first, second) for w in t.modifiers[:1] if w.isdecimal()]
+    if first.noun == second.noun and len(set(years)) == 2:
+        return -1 if years[0] < years[1] else 1
     for run in map(str.split, sorted(story.lexicon.nouns.members("in_order"))):
         ours, theirs = (
             [run.index(word) for word in (*time.modifiers, time.noun) if word in run]
@@ -228,7 +231,8 @@ class _Timeline:
         is_done = first.marked(Mark.ALREADY) and not (
             self.cues.asks_left or self.cues.marked(Mark.MUST)
         )
-        is_latest = is_dated or is_done or count.marked(Mark.NOW, Mark.LEFT)
+        is_why = first.marked(Mark.AS) and first.sentence == count.sentence
+        is_latest = is_dated or is_done or is_why or count.marked(Mark.NOW, Mark.LEFT, Mark.STILL)
         if is_latest or not self._is_opening(count, after):
             is_last = is_latest and is_present and not (before or first.marked(Mark.IF))
             is_meant = self.cues.asks_start or is_dated and count.marked(Mark.NOW)

@@ -3,7 +3,7 @@
 from core.common.errors import Code, RefusalError, Span
 from core.engine.model.forms import Sort, Thing
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import phrases_in
+from core.engine.reading.phrases import nested, phrases_in
 from core.engine.reading.reference.naming import together
 from core.engine.reading.story import Story
 from core.engine.wording import named
@@ -118,9 +118,17 @@ class PronounResolver:
             self.story.assume("last_subject", span)
         rivals = self._able(pronoun, self.object_antecedents, subject)
         if self.subjects.count(last) > 1:
-            return list(dict.fromkeys([last, *rivals]))
+            receivers = self._able(pronoun, self._receivers(span), subject)
+            return list(dict.fromkeys([last, *rivals, *receivers]))
         others = self._alike_owner(last, span) or self._heroes_besides(last)
         return rivals or [last, *self._able(pronoun, others, subject)]
+
+    def _receivers(self, span: Span) -> list[Thing]:
+        """Return Bo for the "he" of "Al gave Bo 5. He ate 2 of them"."""
+        gifts = [lot.slots.get("to") for lot in self.story.told[-1:] if lot.does("gives")]
+        own = (f for f in self.story.survey.facts if gifts and f.subject and f.subject.span == span)
+        is_of_them = any(p.pronoun in ("it", "them") for fact in own for p in nested(fact.thing))
+        return list(filter(None, gifts)) if is_of_them else []
 
     def _heroes_besides(self, last: Thing) -> list[Thing]:
         """Return Al for the "he" of "Al had 9. His brother took 3. Then he found 2".
