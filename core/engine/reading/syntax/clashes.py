@@ -81,6 +81,8 @@ def _of_valency(fact: Fact, lexicon: Lexicon) -> Clashes:
     """Yield the clashes of a verb that has an object too many, or too few."""
     verb, thing = fact.verb, fact.thing
     senses = lexicon.verbs.senses.get(verb, ())
+    if verb == "be" and Mark.CAUSING in fact.marks:
+        yield "what is, makes nothing happen", fact.span  # "was 4 points lower than"
     is_intransitive = senses and all("intransitive" in sense.frame for sense in senses)
     if thing is None:
         if verb == "have" and Mark.GAP not in fact.marks:
@@ -256,6 +258,9 @@ def _of_comparison(fact: Fact, thing: Phrase, lexicon: Lexicon) -> Clashes:
         is_cut = thing.noun in ("time", "occasion") or Mark.AS in thing.marks and not fact.roles
         if is_cut and subject.pronoun == "that":
             yield "this is only a part of a comparison", fact.span
+        is_bare = thing.attribute and not (has_number(thing) or is_asked(thing) or fact.roles)
+        if is_bare and is_each(subject) and not (subject.noun or subject.of):
+            yield "this is a noun, and no comparative", thing.span  # "in each cooler"
         return
     is_compared = _is_likened(thing) or thing.marks or thing.of or subject.marks
     if role(fact, "than") and not (is_compared or Mark.MORE in fact.marks):

@@ -62,7 +62,11 @@ def raised(clause: Clause, lexicon: Lexicon) -> Clause:
 def _is_spread(clause: Clause, inner: Clause) -> bool:
     """Say whether an inner "each" may bear on the main amount: "saw 6 owls living in each tree"."""
     is_counted = any(map(has_number, clause.objects)) and not any(map(has_number, inner.objects))
-    return is_counted and not inner.remnants and any(is_each(r.phrase) for r in inner.roles)
+    is_even = inner.verb == clause.verb and any(
+        "same" in (p.noun, *p.modifiers) for p in inner.objects
+    )
+    has_own = inner.remnants or is_even  # "scored 9, scoring the same in each game"
+    return is_counted and not has_own and any(is_each(r.phrase) for r in inner.roles)
 
 
 def _is_a_posture(inner: Clause, lexicon: Lexicon) -> bool:
