@@ -129,6 +129,10 @@ class EqualShares(Component):
             raise unsupported("a share of this", lot.span)
         if per.measure != COUNT and per.unit not in self.units.by_word:
             raise unsupported("a rate whose unit is not given", lot.span)
+        for told in self.story.told:
+            doers = told.who.members if told.who and told.is_change else ()
+            if any(one.sort is Sort.GROUP and one.noun == per.noun for one in doers):
+                raise unsupported("a share among a person and a group", told.span)
         if per.kind:
             self.references.check_no_subsets(self.references.mentions(per.kind, COUNT))
 

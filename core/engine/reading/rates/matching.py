@@ -219,8 +219,9 @@ class RateMatcher(Component):
         """Say whether some boxes are of pens, and the size is that of a box of figs."""
         if not rate.is_size or host.noun != rate.per or host.content in (None, rate.stuff):
             return False
-        is_helping = not rate.stuff and self.fits(rate.lot.noun, "helping_of_stuff")
-        return not is_helping and self.apart(host.content, rate.lot.what)
+        held, content = rate.lot.what or Thing(), host.content or Thing()
+        is_helping = not rate.stuff and self.fits(held.noun, "helping_of_stuff")
+        return not (is_helping or content.noun in held.modifiers) and self.apart(content, held)
 
     def _is_borne(self, lot: Draft, rate: Rate, hosts: Sequence[Draft], is_groups: bool) -> bool:
         """Say whether a question's verb follows from what is done with a rate's things."""

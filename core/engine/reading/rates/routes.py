@@ -116,6 +116,7 @@ class Routes(Component):
             return self._until(lot, given)
         if noun_in(lot, "with") == given.name:  # "with 37 eggs"
             story.cite(lot.slots.pop("with"))
+        self._check_from_nothing(lot, given)
         given = self.proportions.add_crew(lot) or given
         links = self.to_scale(lot, given)
         has_others = any(m.span and m is not given for m in lot.measures.values())
@@ -125,6 +126,15 @@ class Routes(Component):
         self.coverage.check_week(given, (step.rate for link in links for step in link.links()))
         amount = supplied or self._number(given, lot.span)
         return self.follow(links, lot, Start(lambda _: supply, lambda _: amount))
+
+    def _check_from_nothing(self, lot: Draft, given: Measure) -> None:
+        """Refuse "how many goals to reach 20 points?" by the rate alone, if some are had."""
+        is_level = self.lexicon.verbs.can(noun_in(lot, "doing"), "state")
+        is_level = is_level or noun_in(lot, "to") == given.name
+        aim = self.rates.quantity(lot, given.name)
+        for told in self.story.told if is_level and lot.mode is Mode.REQUIRED else ():
+            if told.is_numbered and self.matcher.may_tell(told, told.main, aim):
+                raise ambiguous("this may count towards what is to be reached", told.span)
 
     def _number(self, given: Measure, span: Span) -> Amount:
         return self.story.relate("number", given.span or span, given._replace(name="number"))

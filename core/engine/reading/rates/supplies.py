@@ -59,6 +59,8 @@ class Supplies(Component):
             raise ambiguous("groups of another kind may have some of these", lot.span)
         told = self.references.mentions(kind, rate.top, [rate.lot])
         self.references.check_no_subsets(told)
+        if lot.does("acquires") and _is_done(lot) and any(self._is_used(t, rate) for t in told):
+            return self._unknown(rate, kind, lot)  # more were bought than are left
         if (named := self._named(rate, lot, told)) is None:
             return self._stock(rate, lot, kind, told, present)
         if not named:
@@ -66,6 +68,10 @@ class Supplies(Component):
         if named == told[-1:] and _is_put_into(named[0], lot.noun):
             return named[0].amount(rate.top)
         return self.references.only(named, kind, rate.top, lot.span)
+
+    def _is_used(self, lot: Draft, rate: Rate) -> bool:
+        """Say whether some of what packs hold is gone from a stock."""
+        return rate.is_size and lot.does("loses") and self._has_stock(lot)
 
     def _unknown(self, rate: Rate, kind: Thing | None, asked: Draft) -> Amount:
         return self.story.unknown(asked.span, self.story.usual_unit(rate.top, kind))

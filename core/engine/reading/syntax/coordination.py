@@ -162,7 +162,8 @@ def _check_attachment(clause: Clause) -> None:
 
 def _check_each_of(clause: Clause) -> None:
     """Refuse the 2 girls of "3 figs to each of 4 boys and 2 girls" as a second object."""
-    last = clause.roles[-1].phrase if clause.roles and not clause.roles[-1].fronted else None
+    roles = [role for role in clause.roles if role.phrase and not role.fronted]
+    last = roles[-1].phrase if roles else None
     if not (last and is_each(last) and last.of and last.of.number and clause.objects):
         return
     for member in clause.remnants[:1]:
