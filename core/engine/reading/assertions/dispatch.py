@@ -45,6 +45,7 @@ class StatementReader(Component):
         if self._only_describes(fact):
             self.cite(fact.verb, *(self.lots.label(r.phrase) for r in fact.roles if r.phrase))
             return
+        self._check_average(fact)
         self.events.host = None
         if self.journeys.read(fact):
             return
@@ -62,6 +63,13 @@ class StatementReader(Component):
         else:
             self._single(fact)
         self.comparisons.last = fact
+
+    def _check_average(self, fact: Fact) -> None:
+        """Refuse "4 dogs weigh 10 kg on average", whose amount is not that of the 4 together."""
+        several = fact.subject or fact.per
+        is_several = several and several.number and several.plural and not self.measure(several)
+        if Mark.AVERAGE in fact.marks and is_several and fact.thing and fact.thing.number:
+            raise unsupported("the mean of things that are not told of one by one", fact.span)
 
     def _only_describes(self, fact: Fact) -> bool:
         """Say whether a clause only says how things are kept: "24 oranges stored in boxes"."""

@@ -253,7 +253,11 @@ class Setting:
         self.goods = words
 
     def _add_party(self, phrase: Phrase) -> None:
-        if self.table.subject == "own":
+        named = [row.phrase for row in self.rows.rows if row.phrase.name or row.phrase.noun]
+        people = [own for own in named if self.told.is_person(own)]
+        # In "Bo had more last year than Al", it is Bo who is compared with Al, and not the year.
+        is_mixed = len(people) < len(named) and any(own.name for own in people)
+        if self.table.subject == "own" or is_mixed:
             raise MisreadingError("this is none of those who were told of", phrase.span)
         if self.table.subject != "any":
             self.rows.agreement.check(Topic(phrase.span, "party", phrase))
