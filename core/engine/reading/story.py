@@ -9,10 +9,11 @@ from core.common.budget import Budget
 from core.common.errors import Span, unsupported
 from core.engine.lexicon.overlap import Overlaps
 from core.engine.model.forms import COUNT, NUMBER, TALLY, Amount, Measure, Relation, Sort, Thing
-from core.engine.model.statements import Fact, Number
+from core.engine.model.statements import Fact, Number, Phrase
 from core.engine.parse.grammar import Grammar
 from core.engine.reading.draft import START, Draft, Moment
 from core.engine.reading.marks import AHEAD, Mark
+from core.engine.reading.phrases import phrases_in
 
 T = TypeVar("T")
 
@@ -93,6 +94,16 @@ class Survey(NamedTuple):
     spoken: tuple[str, ...] = ()  # the units of a topic's numbers, in order
     has_others: bool = False  # the problem speaks of "the other" or "another" one
     is_on_topic: bool = False
+
+    def phrases(self) -> list[Phrase]:
+        """Return all the phrases of the text."""
+        return [phrase for fact in self.facts for phrase in phrases_in(fact)]
+
+    def is_one_of_several(self, phrase: Phrase) -> bool:
+        """Say whether a phrase is "the pen", in a story of "some pens" or "a number of pen"."""
+        told = [] if phrase.plural or not phrase.noun else self.phrases()
+        several = {p.noun for p in told if p.plural}
+        return phrase.noun in several | {p.of.noun for p in told if p.of and p.noun == "number"}
 
 
 class Story:

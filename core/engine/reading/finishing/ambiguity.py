@@ -20,7 +20,11 @@ from core.engine.reading.finishing.effects import (
     still_had,
     uncounted_ones,
 )
-from core.engine.reading.finishing.identities import outside_hoards, second_names
+from core.engine.reading.finishing.identities import (
+    more_by_another_name,
+    outside_hoards,
+    second_names,
+)
 from core.engine.reading.finishing.mores import (
     bare_comparatives,
     more_at_another_time,
@@ -339,6 +343,7 @@ _CHECKS = (
     vague_recounts,
     shares_of_itself,
     second_names,
+    more_by_another_name,
     outside_hoards,
     _harvests,
     _loans,

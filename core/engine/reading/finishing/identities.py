@@ -1,4 +1,4 @@
-"""Doubts about two holders that were taken to be apart, or to be one."""
+"""Doubts about two holders, or two kinds, that were taken to be apart, or to be one."""
 
 from core.engine.model.forms import Sort, Thing
 from core.engine.reading.draft import Doubts, Draft
@@ -24,10 +24,32 @@ def second_names(story: Story, lots: list[Draft]) -> Doubts:
                 yield lot, "this may be another name for the one who is asked about"
 
 
+def more_by_another_name(story: Story, lots: list[Draft]) -> Doubts:
+    """Yield the "2 more" of a new doer or a new kind, if all else is one amount that is asked for.
+
+    "More" says that there were some before, so the new name is likely one for the old.
+    """
+    amounts = [lot for lot in story.told if lot.has_amount]
+    if len(amounts) != 2 or not (amounts[1].is_more and amounts[1].does("event")):
+        return
+    first, more = amounts
+    party = first.who or first.slots.get("holder")
+    asked = {(t.who or t.slots.get("holder"), t.what) for t in lots if t.asked and t.word}
+    if not (party and more.who) or asked != {(party, first.what)}:
+        return
+    if more.who == party:
+        is_new = story.overlaps.apart(more.what, first.what)
+    else:
+        is_unnamed = not more.who.name or _may_be_one(story, more.who, party)
+        is_new = is_unnamed and not story.overlaps.within(more.slots.get("goal"), party)
+    if is_new:
+        yield more, "this may be another name for what was told before"
+
+
 def _may_be_one(story: Story, first: Thing, second: Thing) -> bool:
     """Say whether two people's names, kinship and genders let them be the same."""
     both, nouns = (first, second), story.lexicon.nouns
-    if any(who.sort is not Sort.PERSON for who in both) or second == first.owner:
+    if any(who.sort is not Sort.PERSON for who in both) or second in (first, first.owner):
         return False
     words = [who.name.lower() or who.noun for who in both]
     if first == second.owner or first.owner and second.owner or nouns.exclude(*words):

@@ -62,12 +62,19 @@ class WholeChecker:
             raise ambiguous("the text does not say what 'it' is", whole.span)
 
     def _may_be_of_one(self, whole: Phrase, lot: Draft) -> bool:
-        """Say whether "half of the cake" is said where there is less than one cake."""
+        """Say whether "half of the cake" is said of several cakes, or of less than one."""
         if whole.plural or whole.pronoun or self.is_rest(whole) or whole.noun and lot.main != COUNT:
             return False
-        return any(
-            (told.is_count or told.does("gains")) and (told.measures[lot.main].value or 1) < 1
-            for told in self.references.mentions(lot.what, lot.main, [lot])
+        is_stuff = whole.noun in self.lexicon.nouns.members("substance")
+        is_singular = self.lexicon.units.counted(whole.noun) != whole.noun and not is_stuff
+        is_counted = is_singular and lot.noun == whole.noun and whole.noun in self.story.counted
+        return (
+            is_counted
+            and self.story.survey.is_one_of_several(whole)
+            or any(
+                (told.is_count or told.does("gains")) and (told.measures[lot.main].value or 1) < 1
+                for told in self.references.mentions(lot.what, lot.main, [lot])
+            )
         )
 
     def _is_elsewhere(self, lot: Draft) -> bool:

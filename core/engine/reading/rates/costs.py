@@ -8,7 +8,7 @@ from core.engine.model.statements import Phrase, revised
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
-from core.engine.reading.phrases import is_definite, is_each, listed, phrases_in
+from core.engine.reading.phrases import is_definite, is_each, listed
 from core.engine.reading.rates.table import NEW, PriceKey, RateTable
 from core.engine.reading.reference.goods import Goods
 from core.engine.reading.reference.naming import with_modifiers
@@ -32,6 +32,8 @@ class Costs(Component):
         if any(found.name not in ("in", "at", "than", "per") for found in phrase.roles):
             raise unsupported("the cost of something so described", span)
         if phrase.others:
+            if phrase.determiner and not phrase.plural and any(map(self._is_bare, phrase.others)):
+                raise ambiguous("the text does not say how many of these there are", span)
             parts = [self.of(member, measure, span) for member in listed(phrase)]
             return story.result("sum", span, story.usual_unit(measure, None), left=parts)
         if self._names_those_priced(phrase) and (total := self.of_those_priced(measure, span)):
@@ -43,7 +45,7 @@ class Costs(Component):
         goods = self._goods(revised(phrase, modifiers=()) if is_new else phrase, span)
         if is_definite(phrase) and not phrase.number and (pair := self._pair(phrase.noun)):
             return pair
-        is_those = phrase.determiner == "the" and not self._is_one_of_several(phrase)
+        is_those = phrase.determiner == "the" and not story.survey.is_one_of_several(phrase)
         if is_those and measure == "money" and (lot := self._uncounted(goods)):
             return lot.amount(measure)
         self._check_which(phrase, goods, measure)
@@ -62,12 +64,10 @@ class Costs(Component):
         if self._is_some_purchase(phrase, goods) and not self._covering(goods, measure):
             raise ambiguous("this may be any of the things that were bought", phrase.span)
 
-    def _is_one_of_several(self, phrase: Phrase) -> bool:
-        """Say whether a phrase is "the pen", in a story of "some pens" or "a number of pen"."""
-        told = [p for fact in self.story.survey.facts for p in phrases_in(fact)]
-        several = {p.noun for p in told if p.plural}
-        several |= {p.of.noun for p in told if p.of and p.noun == "number"}
-        return not phrase.plural and phrase.noun in several
+    def _is_bare(self, phrase: Phrase) -> bool:
+        """Say whether a phrase is the uncounted "chairs" of "a table and chairs", and no pair."""
+        is_counted = phrase.number or is_definite(phrase) or self.fits(phrase.noun, "paired")
+        return phrase.plural and not is_counted
 
     def _is_of_all(self, phrase: Phrase, goods: Goods) -> bool:
         """Say whether a phrase is "the pens", "they" or "the rope"."""

@@ -217,8 +217,16 @@ class KindResolver(OtherNames):
         is_several = bool(phrase.number) or phrase.plural
         is_counter = fits(phrase.noun, "counter") or fits(phrase.noun, "of_any_sort")
         is_counter = is_counter and (is_several or is_asked(phrase))
-        is_piece = is_counter and not (inner.number or fits(inner.noun, "divisible"))
+        is_piece = is_counter and not (inner.number or self._is_cut(inner))
         return is_amount or is_piece or fits(phrase.noun, "part") and not is_several
+
+    def _is_cut(self, whole: Phrase) -> bool:
+        """Say whether a piece is less than one of a thing, as it is where "a tart" is told of."""
+        fits = self.lexicon.fits
+        if whole.plural or fits(whole.noun, "in_pieces"):
+            return fits(whole.noun, "divisible")
+        ones = (p.noun for p in self.story.survey.phrases() if p.determiner in ("a", "each"))
+        return fits(whole.noun, "divisible") or bool(whole.noun) and whole.noun in ones
 
     def _filled(self, goods: Goods, container: Thing, phrase: Phrase, inner: Phrase) -> Goods:
         """Read "3 boxes of pens" as a kind of box."""
