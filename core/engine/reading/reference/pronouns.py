@@ -53,6 +53,7 @@ class PronounResolver:
             options = self._he_or_she(pronoun, span, subject)
         else:
             options = self._it(subject) if pronoun == "it" else self._they(span, subject)
+            options += self._both_sides(options) if pronoun == "they" and not subject else []
         if not options:
             message = f"{span.of(self.story.text)!r} refers to nothing that was named"
             raise RefusalError(Code.UNDEFINED_ENTITY, message, span)
@@ -222,6 +223,13 @@ class PronounResolver:
         self.story.assume("they_are_all", span)
         rivals = [t for t in plural if t.members and {*t.members} != {*everyone.members}]
         return [self._spelled_out(everyone), *rivals]
+
+    def _both_sides(self, found: list[Thing]) -> list[Thing]:
+        """Return Ann and her friends for the "they" after "Ann has more than her friends"."""
+        sides = [*self.subjects[-1:], *self.compared[-1:]]
+        are_people = all(side.sort is not Sort.PLACE or side.members for side in sides)
+        is_one_side = len({*sides}) == 2 and are_people and found in ([sides[0]], [sides[1]])
+        return [together(sides)] if is_one_side else []
 
     def _doers(self, subjects: list[Thing]) -> list[Thing]:
         """Return the subjects that "they" may take in. A thing that acts is none beside people."""
