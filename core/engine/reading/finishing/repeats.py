@@ -35,6 +35,7 @@ def check_repeats(story: Story) -> None:
     last: dict[tuple[str, str], Draft] = {}
     adopts_plans = story.cues.marked(*AHEAD)
     _check_payments(story)
+    _check_counterfactuals(story)
     for lot in story.told:
         if (
             not lot.is_numbered_in(lot.main)
@@ -76,6 +77,17 @@ def _may_be_summed_up(story: Story, earlier: Draft, total: Draft) -> bool:
     """Say whether "found 8 in all" may take in what was got in another way, and so retell it."""
     is_alike = (earlier.frame, earlier.who) == (total.frame, total.who) and total.does("gains")
     return is_alike and not story.overlaps.apart(earlier.what, total.what)
+
+
+def _check_counterfactuals(story: Story) -> None:
+    """Refuse "what would be left if she had used 8?", which may stand in for the 6 that she did."""
+    for lot in story.told if story.cues.marked(Mark.WOULD) else ():
+        is_supposed = lot.marks >= {Mark.IF, Mark.PAST} and lot.does("event")
+        is_further = lot.is_more and lot.is_numbered or lot.marked(Mark.ALSO)
+        if is_supposed and not is_further:
+            facts = (t for t in story.near(lot.what) if t.id < lot.id and not t.marked(Mark.IF))
+            if any((predicate(t), t.who) == (predicate(lot), lot.who) for t in facts):
+                raise ambiguous("this may be instead of what was told, or besides it", lot.span)
 
 
 def _check_payments(story: Story) -> None:
