@@ -143,7 +143,8 @@ class PronounResolver:
         holders = {lot.who for lot in told if lot.is_count or lot.word in verbs}
         if self.is_asking or (last.name or last.noun) in asked or last in holders:
             return []
-        return [who for who in self.people if who in holders or who.name and who.name in asked]
+        known = (who for who, gender in self.people.items() if gender)
+        return [who for who in known if who in holders or who.name and who.name in asked]
 
     def _alike_owner(self, last: Thing, span: Span) -> list[Thing]:
         """Return Al for the question of "Al ate 3 and his dad ate 4. How many did he eat?"."""
