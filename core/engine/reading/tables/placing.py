@@ -102,6 +102,9 @@ class _Placing:
         is_list = all(n.is_counted or n.phrase.size or Mark.LISTED in n.phrase.marks for n in rowed)
         if not is_list or any(Mark.SETTING in n.phrase.marks for n in rowed):  # "adds A to B"
             raise MisreadingError("this is said of two things", clause.span)
+        are_more = (n.phrase.plural and n.rows[0].phrase.determiner == "a" for n in rowed)
+        if not self.table.rates and any(are_more):  # "the desk and chairs", after "a chair"
+            raise MisreadingError("the text does not say how many of these there are", clause.span)
         rows.check_all(named, clause.span)
         rows.is_listed = True
         return [rows.whole], None
