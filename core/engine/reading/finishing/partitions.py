@@ -117,11 +117,14 @@ def _by_outcomes(story: Story, lots: list[Draft]) -> None:
         return
     (lot,) = asked
     told = [t for t in story.near(lot.what) if t.has_amount and (t.is_numbered or not t.is_count)]
-    if len(told) != 2 or any(t.what != lot.what or t.main != COUNT or t.of for t in told):
+    ties = [t for t in told if story.lexicon.fits(t.word, "tying") and t.slots == lot.slots]
+    ties = [t for t in ties if t.mode is Mode.ACTUAL and story.lexicon.fits(lot.word, "contesting")]
+    pair = [t for t in told if t not in ties[:1]]
+    if len(pair) != 2 or any(t.what != lot.what or t.main != COUNT or t.of for t in told):
         return
-    if _is_whole_of(story, lot, *told):
+    if _is_whole_of(story, lot, *pair):
         whole, parts = lot, told
-    elif _is_done_part(lot, *told):
+    elif not ties and _is_done_part(lot, *told):
         whole, parts = told[0], [told[1], lot]
     else:
         return

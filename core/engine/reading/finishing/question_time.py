@@ -131,14 +131,14 @@ def _place_by_tense(index: ChangeIndex, lot: Draft) -> None:
     if story.asked_before:
         lot.at = story.before(story.asked_before)
     elif lot.marked(Mark.START, Mark.EARLIER) or is_first(lot):
-        lot.at, lot.marks = _start(index), lot.marks | {Mark.PRESUPPOSED}
+        lot.at, lot.marks = _start(index, lot), lot.marks | {Mark.PRESUPPOSED}
         if lot.marked(Mark.EARLIER) and _are_several_steps(changes):
             last = story.before(changes[-1])
             choose_moment(story, lot, at_the_start=lot.at, before_the_last_event=last)
     elif is_present and is_foretold:
         lot.at = story.before(supposed[0])
     elif _may_be_the_start(index, lot):
-        choose_moment(story, lot, at_the_end=lot.at, at_the_start=_start(index))
+        choose_moment(story, lot, at_the_end=lot.at, at_the_start=_start(index, lot))
 
 
 def _are_several_steps(changes: list[Draft]) -> bool:
@@ -189,7 +189,7 @@ def _is_a_supply(lot: Draft) -> bool:
     return lot.does("gains") and lot.marked(Mark.SOME) and not (lot.is_more or lot.further)
 
 
-def _start(index: ChangeIndex) -> Moment:
+def _start(index: ChangeIndex, asked: Draft) -> Moment:
     """Return the moment after the opening counts, and before anything has changed."""
     story = index.story
     counts = [told for told in story.told if told.is_count]
@@ -201,7 +201,10 @@ def _start(index: ChangeIndex) -> Moment:
         if told.mode is Mode.ACTUAL and told.at > opening and not told.does("state", "idle")
     ]
     steps = sorted((*index.all, *later, *doings), key=lambda lot: lot.at)
-    if steps[1:] and _is_a_supply(steps[0]) and steps[1].does("loses") and steps[0].at < opening:
+    is_supplied = (
+        steps and _is_a_supply(steps[0]) and not story.overlaps.apart(steps[0].what, asked.what)
+    )
+    if steps[1:] and is_supplied and steps[1].does("loses") and steps[0].at < opening:
         del steps[0]  # "She caught some. She let 4 go." She started with those that she caught.
     first = steps[0].at if steps else None
     return story.moment(first[0], -3) if first else story.moment(END)

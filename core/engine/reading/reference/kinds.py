@@ -328,7 +328,16 @@ class KindResolver(OtherNames):
             if (by.verb == lot.verb if lot.does("unclear") else is_stuff)
         ]
         priced = sorted(self.rated, key=named) if lot.does("trade") else []
-        return list(dict.fromkeys(told or priced))
+        return list(dict.fromkeys(told or priced or self._unmeasured(measure) * is_stuff))
+
+    def _unmeasured(self, measure: str) -> list[Thing]:
+        """Return the juice of "had some juice", if the story has named no other goods."""
+        if len({*self.known, *self.mentioned}) != 1:
+            return []
+        stocks = (lot for lot in self.known.values() if lot.does("state", "gains"))
+        vague = (lot.what for lot in stocks if lot.marked(Mark.SOME) and not lot.content)
+        sort = {"mass": "substance", "volume": "substance", "length": "by_length"}.get(measure, "")
+        return [kind for kind in vague if kind and self.lexicon.fits(kind.noun, sort)]
 
     def _asked_among(self, options: list[Thing], lot: Draft) -> Thing | None:
         """Return the one kind to which a question's verb was done, or else all its sorts."""

@@ -14,6 +14,7 @@ from core.engine.reading.phrases import (
     is_asked,
     is_definite,
     is_each,
+    is_one,
     measure_of,
     phrase_in,
     replaced,
@@ -256,7 +257,8 @@ def _may_measure(asked: Phrase, verb: str, lexicon: Lexicon) -> bool:
 def _check_predicate(asked: Phrase, thing: Phrase, clause: Clause) -> None:
     """Rule out the parse of "how much is the hat?" in which the hat is the object."""
     is_definite = thing.determiner in ("the", "each") or thing.name or thing.owner or thing.pronoun
-    if is_definite or asked.attribute or thing.determiner and not asked.noun:
+    is_single = thing.determiner or is_one(thing) and thing.noun and not thing.attribute
+    if is_definite or asked.attribute or is_single and not asked.noun:
         raise MisreadingError("what follows the verb is its subject", clause.span)
 
 

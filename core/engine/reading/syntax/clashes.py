@@ -163,6 +163,12 @@ def _of_asked_doer(fact: Fact, subject: Phrase, lexicon: Lexicon) -> Clashes:
         yield _NOT_A_NOUN, subject.span  # "how many people can sit"
     if not is_asked(subject):
         return
+    is_single = fact.thing and fact.thing.noun and not (fact.thing.plural or fact.thing.number)
+    if fact.verb == "be" and is_single and Mark.EACH in fact.marks and not subject.noun:
+        yield "'each' begins the subject", fact.span  # "how much is each pen"
+    is_mover = is_animate(subject, lexicon) or lexicon.fits(subject.noun, "vehicle")
+    if fact.verb == "leave" and Mark.PERFECT in fact.marks and not (is_mover or fact.thing):
+        yield "these are what is left, and do not leave", fact.span
     has_more = fact.thing or role(fact, "per")
     if fact.verb == "do" and has_more and not is_animate(subject, lexicon):
         yield "'do' is the auxiliary of the question", fact.span
