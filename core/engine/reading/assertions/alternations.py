@@ -51,6 +51,9 @@ class Alternations(Component):
         gone = [*found.spent, *(part for part in moved if isinstance(part, Phrase))]
         if not all(self._is_bare(_less(phrase, gone)) for phrase in found.spent):
             return None
+        is_dropped = all((Mark.ASIDE,) in target.wanted for target in rule.targets)
+        if is_dropped and Mark.NOT in fact.marks and (Mark.NOT,) not in rule.source.wanted:
+            return None
         self.cite(*fact.verb.split(), *(phrase.noun for phrase in found.spent))
         if rule.convention:
             self.story.assume(rule.convention, fact.span)

@@ -70,6 +70,9 @@ class TotalQuestions(Component):
         self.cite(lot.word, *lot.slots.values())
         if thing and not (is_object or thing.number) and (found := self._for_all(lot, thing)):
             return found
+        is_running = lot.marked(Mark.TOTAL) or role(fact, "after") and not lot.is_count
+        if is_running and _has_own_amount(lot) and _is_further(fact):
+            raise ambiguous("this may or may not take in what came before", lot.span)
         is_more = Mark.MORE in asked.marks
         is_short = is_more and _has_own_amount(lot) and not _is_further(fact)
         return (

@@ -192,6 +192,8 @@ class RateMatcher(Component):
             return False
         if scope.word == "cost" and self._is_a_service(lot.slots.get("doing"), scope):
             return False
+        if scope.mode is Mode.DENIED and lot.mode is not Mode.DENIED:
+            return False
         if self._has_another_bearer(lot, rate) or any(self._holds_other(t, rate) for t in hosts):
             return False
         is_input = hosts and rate.is_their_own and scope.does("need")

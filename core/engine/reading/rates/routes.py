@@ -129,11 +129,13 @@ class Routes(Component):
 
     def _check_from_nothing(self, lot: Draft, given: Measure) -> None:
         """Refuse "how many goals to reach 20 points?" by the rate alone, if some are had."""
-        is_level = self.lexicon.verbs.can(noun_in(lot, "doing"), "state")
+        verb = noun_in(lot, "doing").partition(" ")[0]
+        is_level = any(self.lexicon.verbs.can(verb, trait) for trait in ("state", "gains", "earn"))
         is_level = is_level or noun_in(lot, "to") == given.name
         aim = self.rates.quantity(lot, given.name)
         for told in self.story.told if is_level and lot.mode is Mode.REQUIRED else ():
-            if told.is_numbered and self.matcher.may_tell(told, told.main, aim):
+            is_alone = told.is_numbered and (told.is_count or len(told.measures) == 1)
+            if is_alone and self.matcher.may_tell(told, told.main, aim):
                 raise ambiguous("this may count towards what is to be reached", told.span)
 
     def _number(self, given: Measure, span: Span) -> Amount:

@@ -130,6 +130,10 @@ class Supplies(Component):
         is_dealt = scope.word == "get" and rate.is_their_own  # "each room gets 7"
         if scope.frame and not (is_goal or is_dealt or scope.does(*_USING)):
             return scope.amount(rate.top)
+        is_past = scope.is_change and asked.marked(Mark.PAST) and _is_done(asked)
+        is_stocked = any(found.id < scope.id for found in told)
+        if is_past and is_stocked and any(t.is_change and t.id > scope.id for t in told):
+            return self._unknown(rate, kind, asked)  # these may come after the groups are made
         self.story.assume("all_shared", asked.span)
         if scope.frame and self._is_recounted(kind, scope):
             return scope.amount(rate.top)
