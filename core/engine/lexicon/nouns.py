@@ -181,6 +181,10 @@ class Nouns:
             return self.is_a(noun, "person")
         return self.dictionary.is_person(noun)
 
+    def is_plain_person(self, noun: str) -> bool:
+        """Say whether a noun tells only of age or sex. A cook is an adult, but has a role."""
+        return noun in self.members("plain_person") or self.is_a(noun, "child")
+
     def is_animate(self, noun: str) -> bool:
         if noun in self.canonical:
             return self.is_a(noun, "person") or self.is_a(noun, "animal")

@@ -138,7 +138,7 @@ class References(Component):
         if self.is_told(kind) or kind.modifiers or not self.fits(kind.noun, "role"):
             return kind
         told = [lot.what for lot in self.mentions(PEOPLE, COUNT)]
-        is_plain = all(what and self.fits(what.noun, "plain_person") for what in told)
+        is_plain = all(what and self.lexicon.nouns.is_plain_person(what.noun) for what in told)
         return PEOPLE if told and is_plain else kind
 
     def check_no_subsets(self, told: list[Draft]) -> None:

@@ -11,7 +11,7 @@ from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import is_definite, is_each, listed
 from core.engine.reading.rates.table import NEW, PriceKey, RateTable
 from core.engine.reading.reference.goods import Goods
-from core.engine.reading.reference.naming import with_modifiers
+from core.engine.reading.reference.naming import REMAINING, with_modifiers
 
 
 class Costs(Component):
@@ -57,6 +57,9 @@ class Costs(Component):
 
     def _check_which(self, phrase: Phrase, goods: Goods, measure: str) -> None:
         """Refuse "the pen" among several pens, and "an item" among purchases of several kinds."""
+        is_rest = Mark.REST in phrase.marks or phrase.plural and {*REMAINING} & {*phrase.modifiers}
+        if is_rest and self.references.is_asking:
+            raise ambiguous("the text does not say which ones these are", phrase.span)
         is_single = phrase.determiner == "the" and phrase.noun and not phrase.plural
         told = self.references.mentions(goods.kind, COUNT) if is_single else ()
         if goods.measure == COUNT and any((t.measures[COUNT].value or 1) > 1 for t in told):

@@ -72,7 +72,7 @@ class Agreement:
             return fits(word, "young_person") or self.lexicon.nouns.is_a(word, general)
         is_role = general in self.members("role") | self.members("one_of_a_group")
         is_inside = self.lexicon.relate(word, general) is Overlap.INSIDE
-        return is_inside or is_role and fits(word, "plain_person")
+        return is_inside or is_role and self.lexicon.nouns.is_plain_person(word)
 
     def check(self, topic: Topic) -> None:
         """Check that a topic's first phrase is of its class, and that a later one says no more."""

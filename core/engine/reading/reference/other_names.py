@@ -172,7 +172,7 @@ class OtherNames(ToldGoods):
                 return only
             if are_young:
                 return None
-        is_plain = all(fits(people.noun, "plain_person") for people in told)
+        is_plain = all(self.lexicon.nouns.is_plain_person(people.noun) for people in told)
         return Thing(noun="child" if are_young else "person") if is_plain else None
 
     def _only_within(self, kind: Thing, phrase: Phrase, lot: Draft | None) -> Thing | None:
@@ -233,7 +233,8 @@ class OtherNames(ToldGoods):
             return True  # "went to 9 hockey games, and then to 3 games"
         is_stock = last.is_count or last.does("gains")
         takes = lot is not None and is_stock and lot.does("loses", "removes", "departs", "share")
-        is_meant = takes or only.content is not None and not sorts[1:] or " " in only.noun
+        is_short = " " in only.noun and not (lot and lot.marked(Mark.LISTED))
+        is_meant = takes or only.content is not None and not sorts[1:] or is_short
         if lot and is_meant and len(self.held[sort.noun.rpartition(" ")[2]]) == 1:
             lot.marks |= {Mark.NARROWED}
         return is_meant
