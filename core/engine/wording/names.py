@@ -163,7 +163,7 @@ class NounPhrases:
         """Return the text's own word for a noun, in the singular: "shop" for "store"."""
         if not noun or noun in self._positions or self.plural(noun) in self._positions:
             return noun
-        if " " in noun or not (word := self._spellings().get(noun, noun)).isalpha():
+        if " " in noun or not (word := self._spellings().get(noun, "")).isalpha():
             return noun
         return word if re.search("[^s]$|ss$", word) else noun if word.endswith("ies") else word[:-1]
 

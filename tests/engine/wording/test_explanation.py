@@ -3,8 +3,9 @@ from fractions import Fraction
 import pytest
 
 import core
+from core.engine.model.forms import Sort, Thing
 from core.engine.solver import prove
-from core.engine.wording import explain
+from core.engine.wording import explain, named
 from core.engine.wording.numbers import written
 
 
@@ -152,3 +153,7 @@ def test_a_conversion_in_us_sizes_says_so():
     explanation = core.solve(text).explanation
     assert "1 gallon = 16 cups" in explanation.steps[0]
     assert any("US sizes" in assumption for assumption in explanation.assumptions)
+
+
+def test_a_singular_that_ends_in_s_is_named_whole():
+    assert named(Thing(Sort.PLACE, "bus")) == "the bus"

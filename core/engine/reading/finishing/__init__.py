@@ -16,6 +16,7 @@ from core.engine.reading.finishing import (
     sizes,
     summaries,
     timeline,
+    total_times,
     trades,
     transfers,
 )
@@ -64,7 +65,7 @@ def finish(story: Story) -> None:
     lots = story.drafts
     changes = timeline.order_counts(story)
     question_time.place_questions(changes, lots)
-    timeline.order_totals(story)
+    total_times.order_totals(story)
     transfers.assign_holders(story, lots)
     ambiguity.check_doubts(story, lots)
 

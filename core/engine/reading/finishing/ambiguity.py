@@ -305,7 +305,7 @@ def _still_to_come(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "how many will be sold?", if the story only tells of one sale that is past."""
     for lot in lots:
         is_ahead = lot.asked and lot.marked(Mark.FUTURE) and lot.mode is Mode.ACTUAL
-        if is_ahead and lot.does("event") and not lot.marked(Mark.TOTAL, Mark.PERFECT):
+        if is_ahead and lot.does("event"):
             told = [t for t in story.told if t.frame == lot.frame and t.has_amount]
             is_over = len(told) == 1 and told[0].marked(Mark.PAST) and not told[0].marked(Mark.IF)
             if is_over and told[0].is_numbered_in(lot.main):
