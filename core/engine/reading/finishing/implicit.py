@@ -39,7 +39,7 @@ def add_changes(story: Story, lots: list[Draft]) -> None:
 
 def _is_bygone(count: Draft | None) -> bool:
     """Say whether a count is of "last year" or "yesterday", and so need not hold now."""
-    when = count.slots.get("when") if count and count.marked(Mark.PAST) else None
+    when = count.slots.get("when") if count and count.marked(Mark.PAST, Mark.BYGONE) else None
     return when is not None and ("last" in when.modifiers or when.noun == "yesterday")
 
 
