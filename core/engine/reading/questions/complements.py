@@ -4,7 +4,7 @@ from core.engine.model.forms import COUNT, PEOPLE, Amount, Mode, Thing
 from core.engine.reading.component import Component
 from core.engine.reading.draft import Draft
 from core.engine.reading.lots.references import References
-from core.engine.reading.marks import Mark
+from core.engine.reading.marks import AHEAD, Mark
 from core.engine.reading.questions.remainders import less
 
 
@@ -20,14 +20,18 @@ class Complements(Component):
         return self._other_outcome(lot) or self._empty_seats(lot)
 
     def _other_outcome(self, lot: Draft) -> Amount | None:
-        """Return the games that were lost as those that were played, less those that were won."""
+        """Return the games that were lost as those that were played, less those won or tied."""
         told = self.references.mentions(lot.what and Thing(noun=lot.noun), lot.main)
         told = [found for found in told if found.has_amount and found.mode is Mode.ACTUAL]
+        ties = [t for t in told[1:] if self.fits(t.word, "tying") and t.slots == told[0].slots]
+        ties = ties[:1] if ties and self.fits(told[0].word, "contesting") else []
+        told = [found for found in told if found not in ties]
         if len(told) != 2 or not lot.does("unclear", "idle") or lot.mode is not Mode.ACTUAL:
             return None
         whole, part = told
         is_other = self.lexicon.nouns.opposed(part.verb, lot.verb) and part.who == lot.who
         is_whole = whole.verb not in (part.verb, lot.verb) and not whole.is_change
+        is_whole = is_whole and (lot.marked(*AHEAD) or not whole.marked(*AHEAD))
         is_inside = all(
             slot in ("who", "what") or value == whole.slots.get(slot)
             for slot, value in (*part.slots.items(), *lot.slots.items())
@@ -36,7 +40,10 @@ class Complements(Component):
         if not (is_other and is_whole and is_inside and is_alike):
             return None
         self.story.assume("two_outcomes", lot.span)
-        return less(self.story, whole.amount(lot.main), part.amount(lot.main), lot.span)
+        rest = whole.amount(lot.main)
+        for outcome in (*ties, part):
+            rest = less(self.story, rest, outcome.amount(lot.main), lot.span)
+        return rest
 
     def _empty_seats(self, lot: Draft) -> Amount | None:
         """Return the seats that are empty as all the seats, less the people."""
