@@ -5,7 +5,7 @@ from functools import partial
 from core.common.errors import MisreadingError
 from core.engine.lexicon import Lexicon, Sense
 from core.engine.model.forms import DURATIONS
-from core.engine.model.statements import Fact, Phrase
+from core.engine.model.statements import Fact, Phrase, revised
 from core.engine.reading.draft import Draft
 from core.engine.reading.marks import Mark
 from core.engine.reading.phrases import (
@@ -214,7 +214,10 @@ def _is_of_kind(phrase: Phrase | None, told: list[Draft], kinds: KindResolver, k
     is_some = phrase.determiner == "some" and phrase.noun and not phrase.plural
     if kind == "substance" and (is_some or phrase.noun in lexicon.units.by_word):
         return True
-    return lexicon.fits(_head(phrase, kinds), kind)
+    # The noun that "9 of statues" leaves out may be the "photos" before it.
+    is_gapped = phrase.of and not (phrase.noun or phrase.of.pronoun or is_definite(phrase.of))
+    heads = [phrase, revised(phrase, of=None)] if is_gapped else [phrase]
+    return any(lexicon.fits(_head(head, kinds), kind) for head in heads)
 
 
 def _is_unit(phrase: Phrase, lexicon: Lexicon) -> bool:

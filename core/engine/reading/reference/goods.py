@@ -114,8 +114,11 @@ class ToldGoods:
     def _among(self, told: list[Goods], phrase: Phrase, lot: Draft | None) -> Goods:
         """Return those of some goods that an omitted noun stands for."""
         is_many = "many" in wording(phrase, self.story.text)
-        if is_many and self.mentioned and all(goods.kind == MONEY for goods in told):
-            return self._one_of([*told, *self.mentioned], phrase)
+        is_got = phrase.number and lot and lot.does("get") and not phrase.pronoun
+        priced = [Goods(kind, COUNT, self.units.counted(kind.noun)) for kind in self.rated]
+        rivals = self.mentioned if is_many else priced if is_got else []  # "pens cost $3. Al got 8"
+        if rivals and all(goods.kind == MONEY for goods in told):
+            return self._one_of([*told, *rivals], phrase)
         if self.known:
             self.story.assume("only_kind", phrase.span)
             told = self._nearest(told, phrase, lot)
