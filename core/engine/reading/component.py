@@ -28,6 +28,10 @@ class Component:
         unit = self.units.by_word.get(phrase.noun)
         return unit.plural if unit else otherwise
 
+    def telling_words(self, term: Phrase) -> list[str]:
+        """Return the modifiers of a named amount, less those that say nothing of it."""
+        return [word for word in term.modifiers if not self.fits(word, "idle_in_a_term")]
+
     def is_attribute(self, noun: str) -> bool:
         """Say whether a noun names an attribute, as "height" does."""
         return "ATTRIBUTE" in self.lexicon.terminals(noun)

@@ -117,6 +117,11 @@ class Draft:
 Doubts = Iterator[tuple[Draft, str]]  # some lots, each with what the text leaves open about it
 
 
+def asked_stocks(lots: list[Draft]) -> list[Draft]:
+    """Return the counts that a question asks for in its own words, and does not only imply."""
+    return [lot for lot in lots if lot.asked and lot.word and lot.is_count]
+
+
 def predicate(lot: Draft) -> tuple[str, str]:
     """Return what tells one doing from another."""
     return lot.frame, lot.verb

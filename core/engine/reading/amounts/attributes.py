@@ -32,7 +32,7 @@ class Attributes(Component):
         name, span, fact = self.name(phrase), phrase.span, self.present(phrase) or fact
         target = role(phrase, "for") or role(fact, "for")
         inner = phrase.of or phrase.owner or (target.phrase if target else None)
-        words = [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]
+        words = self.telling_words(phrase)
         is_mean = words == ["average"] and name not in ("speed", "cost")
         marks = (*fact.marks, *phrase.marks, *[Mark.TOTAL] * ("combined" in phrase.modifiers))
         roles = [found for found in (*phrase.roles, *fact.roles) if found is not target]

@@ -100,7 +100,7 @@ class Multiples(Component):
             if is_measured or not phrase.noun:
                 return blank, phrase
             return asking(phrase, owner=None), phrase.owner
-        if words := [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]:
+        if words := self.telling_words(phrase):
             raise unsupported(f"the {words[0]} {phrase.noun}", phrase.span)
         self.cite(phrase.noun, *phrase.modifiers)
         if is_attribute:

@@ -245,7 +245,7 @@ class Terms(Component):
                 raise MisreadingError("this is a noun, and no verb", span)  # "the total cost"
         if inner is None and clause and "amount" in (phrase.noun, *phrase.modifiers):
             inner = Phrase(span, "money")  # "the total amount that she paid"
-        words = [word for word in phrase.modifiers if not self.fits(word, "idle_in_a_term")]
+        words = self.telling_words(phrase)
         if is_of and words == ["average"] and inner and clause and len(clause.clauses) == 1:
             return self._mean(phrase, fact, clause.clauses[0])
         if inner is None or inner.number or is_of and words:

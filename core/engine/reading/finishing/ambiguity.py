@@ -9,7 +9,7 @@ from itertools import pairwise
 from core.common.errors import ambiguous
 from core.engine.model.forms import COUNT, DURATIONS, MONEY, OUTSIDE, Mode, Sort, Thing
 from core.engine.model.grounds import IDLE_FACTS
-from core.engine.reading.draft import Doubts, Draft
+from core.engine.reading.draft import Doubts, Draft, asked_stocks
 from core.engine.reading.finishing.coverage import lone_sorts, untold_members
 from core.engine.reading.finishing.effects import (
     helpings,
@@ -60,7 +60,7 @@ def check_doubts(story: Story, lots: list[Draft]) -> None:
 
 def _nothing_lost(story: Story, lots: list[Draft]) -> Doubts:
     """Yield the gains of a stock that only grows, if the question asks what is left."""
-    counts = [lot for lot in lots if lot.asked and lot.word and lot.is_count]
+    counts = asked_stocks(lots)
     kinds = {lot.what for lot in counts}
     if len(kinds) > 1 and any(t.what in kinds and t.does("loses", "departs") for t in story.told):
         return  # "left" is said of the other things

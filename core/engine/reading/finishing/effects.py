@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from core.engine.model.forms import Mode, Thing
-from core.engine.reading.draft import Doubts, Draft
+from core.engine.reading.draft import Doubts, Draft, asked_stocks
 from core.engine.reading.finishing.timeline import is_first
 from core.engine.reading.marks import AHEAD, LATEST, Mark
 from core.engine.reading.story import Story
@@ -25,7 +25,7 @@ def open_doings(story: Story, lots: list[Draft]) -> Doubts:
 
     Either its verb can do so, as in "she kept eating", or "now" is asked and nothing else happens.
     """
-    asked = [lot for lot in lots if lot.asked and lot.word and lot.is_count]
+    asked = asked_stocks(lots)
     amounts = [lot for lot in story.told if lot.has_amount]
     is_only = story.cues.marked(Mark.NOW) and len(amounts) == 1
     for lot in story.told if asked and amounts else ():
@@ -114,7 +114,7 @@ def newcomers(story: Story, lots: list[Draft]) -> Doubts:
 def uncounted_ones(story: Story, lots: list[Draft]) -> Doubts:
     """Yield "her cat", if her pets are asked for and no cat is counted."""
     within = story.overlaps.within
-    for asked in (lot for lot in lots if lot.asked and lot.word and lot.is_count):
+    for asked in asked_stocks(lots):
         for lot in story.told:
             who = lot.who
             is_hers = who and who.owner == asked.slots.get("holder")

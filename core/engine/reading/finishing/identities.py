@@ -1,7 +1,7 @@
 """Doubts about two holders, or two kinds, that were taken to be apart, or to be one."""
 
 from core.engine.model.forms import Sort, Thing
-from core.engine.reading.draft import Doubts, Draft
+from core.engine.reading.draft import Doubts, Draft, asked_stocks
 from core.engine.reading.marks import Mark
 from core.engine.reading.story import Story
 
@@ -14,7 +14,7 @@ def second_names(story: Story, lots: list[Draft]) -> Doubts:
     Whoever has a count of their own, or deals with that one, is somebody else.
     """
     holders = {lot.slots["holder"] for lot in story.told if lot.is_count}
-    for asked in (lot for lot in lots if lot.asked and lot.word and lot.is_count):
+    for asked in asked_stocks(lots):
         holder = asked.slots["holder"]
         changes = [t for t in story.near(asked.what) if t.is_change and t.has_amount]
         known = holders.union(*(t.slots.values() for t in changes if holder in t.slots.values()))

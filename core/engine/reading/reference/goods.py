@@ -108,15 +108,18 @@ class ToldGoods:
         fits = self.lexicon.fits
         priced = [kind for kind in self.rated if not fits(kind.noun, "tender")]
         if len(priced) == 1 and all(g.kind == MONEY or fits(g.noun, "tender") for g in told):
-            return Goods(priced[0], COUNT, self.units.counted(priced[0].noun))
+            return self._by_count(priced[0])
         return None
+
+    def _by_count(self, kind: Thing) -> Goods:
+        return Goods(kind, COUNT, self.units.counted(kind.noun))
 
     def _among(self, told: list[Goods], phrase: Phrase, lot: Draft | None) -> Goods:
         """Return those of some goods that an omitted noun stands for."""
         is_many = "many" in wording(phrase, self.story.text)
         is_got = phrase.number and lot and lot.does("get") and not phrase.pronoun
-        priced = [Goods(kind, COUNT, self.units.counted(kind.noun)) for kind in self.rated]
-        rivals = self.mentioned if is_many else priced if is_got else []  # "pens cost $3. Al got 8"
+        priced = [*map(self._by_count, self.rated)] if is_got else []  # "pens cost $3. Al got 8"
+        rivals = self.mentioned if is_many else priced
         if rivals and all(goods.kind == MONEY for goods in told):
             return self._one_of([*told, *rivals], phrase)
         if self.known:
